@@ -1,0 +1,73 @@
+-- `doc` is the task as tools return it. The columns before it are derived from it, for indexes and filters.
+CREATE TABLE tasks (
+  workspace_id TEXT NOT NULL,
+  id TEXT NOT NULL,
+  ref INTEGER NOT NULL,
+  -- 'plan', 'archive' or 'trash'.
+  place TEXT NOT NULL,
+  status TEXT NOT NULL,
+  -- '' for none.
+  project_id TEXT NOT NULL,
+  parent_id TEXT,
+  is_now INTEGER NOT NULL,
+  is_blocked INTEGER NOT NULL,
+  priority TEXT,
+  -- Sorts in schedule order, and begins with the due day.
+  schedule TEXT NOT NULL,
+  completed_at INTEGER,
+  deleted_at INTEGER,
+  -- Each label as a JSON string, between line breaks.
+  labels TEXT NOT NULL,
+  -- The searchable fields, case-folded.
+  search TEXT NOT NULL,
+  -- JSON: what the rules remember about the task and tools do not show.
+  private TEXT NOT NULL,
+  doc TEXT NOT NULL,
+  PRIMARY KEY (workspace_id, id)
+) STRICT;
+CREATE UNIQUE INDEX tasks_by_ref ON tasks (workspace_id, ref);
+CREATE INDEX tasks_by_schedule ON tasks (workspace_id, place, status, schedule);
+CREATE INDEX tasks_by_project ON tasks (workspace_id, project_id, place, status, schedule);
+CREATE INDEX tasks_by_parent ON tasks (workspace_id, parent_id, ref) WHERE parent_id IS NOT NULL;
+CREATE INDEX tasks_done ON tasks (workspace_id, completed_at, ref) WHERE place = 'plan' AND status = 'done';
+CREATE INDEX tasks_done_by_project ON tasks (workspace_id, project_id, completed_at, ref)
+  WHERE place = 'plan' AND status = 'done';
+CREATE INDEX tasks_trashed ON tasks (workspace_id, deleted_at, ref) WHERE place = 'trash';
+CREATE UNIQUE INDEX one_now_task ON tasks (workspace_id) WHERE is_now = 1;
+
+-- Kept in each commit, so that totals cost nothing however many tasks there are.
+CREATE TABLE task_counts (
+  workspace_id TEXT NOT NULL,
+  project_id TEXT NOT NULL,
+  place TEXT NOT NULL,
+  status TEXT NOT NULL,
+  tasks INTEGER NOT NULL,
+  PRIMARY KEY (workspace_id, project_id, place, status)
+) STRICT, WITHOUT ROWID;
+
+-- The task that an outside record has already made.
+CREATE TABLE task_sources (
+  workspace_id TEXT NOT NULL,
+  source TEXT NOT NULL,
+  task_id TEXT NOT NULL,
+  PRIMARY KEY (workspace_id, source)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX task_sources_by_task ON task_sources (workspace_id, task_id);
+
+CREATE TABLE projects (
+  workspace_id TEXT NOT NULL,
+  id TEXT NOT NULL,
+  folded_name TEXT NOT NULL,
+  doc TEXT NOT NULL,
+  PRIMARY KEY (workspace_id, id)
+) STRICT, WITHOUT ROWID;
+CREATE UNIQUE INDEX projects_by_name ON projects (workspace_id, folded_name);
+
+-- A missing row has its default value.
+CREATE TABLE plan_settings (
+  workspace_id TEXT NOT NULL,
+  name TEXT NOT NULL,
+  -- JSON.
+  value TEXT NOT NULL,
+  PRIMARY KEY (workspace_id, name)
+) STRICT, WITHOUT ROWID;

@@ -1,0 +1,95 @@
+//! Every tool, in the order that clients list them, and who sees which.
+
+use crate::access::keys;
+use crate::across::search;
+use crate::kernel::prelude::*;
+use crate::plan::{activity, batch, projects, settings, tasks, views};
+
+pub static TOOLS: &[Tool] = &[
+    Tool::change::<tasks::AddTask>(),
+    Tool::change::<tasks::UpdateTask>(),
+    Tool::change::<tasks::SetStatus>(),
+    Tool::change::<tasks::SetNow>(),
+    Tool::change::<tasks::CompleteTask>(),
+    Tool::change::<tasks::RescheduleTask>(),
+    Tool::change::<tasks::ArchiveTask>(),
+    Tool::change::<tasks::DeleteTask>(),
+    Tool::change::<tasks::RestoreTask>(),
+    Tool::read::<views::ListToday>(),
+    Tool::read::<views::ListAll>(),
+    Tool::read::<projects::ListProjects>(),
+    Tool::change::<projects::AddProject>(),
+    Tool::change::<projects::UpdateProject>(),
+    Tool::change::<projects::DeleteProject>(),
+    Tool::read::<views::ListTrash>(),
+    Tool::read::<views::Board>(),
+    Tool::read::<views::GetTask>(),
+    Tool::read::<settings::GetSettings>(),
+    Tool::change::<settings::UpdateSettings>(),
+    Tool::read::<activity::ListEvents>(),
+    Tool::change::<tasks::CheckItem>(),
+    Tool::change::<tasks::AddComment>(),
+    Tool::change::<batch::ApplyChanges>(),
+    Tool::read::<search::Search>(),
+    Tool::read::<search::Fetch>(),
+    Tool::read::<keys::ListKeys>(),
+    Tool::unrepeatable::<keys::CreateKey>(),
+    Tool::unrepeatable::<keys::RevokeKey>(),
+    Tool::unrepeatable::<keys::ResetLimit>(),
+];
+
+/// `(name, JSON)` of each file in `schemas/`, sorted by name and minified by `build.rs`.
+static DEFINITIONS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/schemas.rs"));
+
+pub fn find(name: &str) -> Option<&'static Tool> {
+    TOOLS.iter().find(|tool| tool.about.name == name)
+}
+
+/// The tool as `tools/list` gives it.
+pub fn definition(tool: &Tool) -> Result<&'static str> {
+    let index = DEFINITIONS.binary_search_by_key(&tool.about.name, |(name, _)| name).ok();
+    let found = index.and_then(|index| DEFINITIONS.get(index));
+    found.map(|(_, json)| *json).ok_or_else(|| Error::internal(format_args!("{} has no schema", tool.about.name)))
+}
+
+/// An MCP address: the same server, with more or fewer tools.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Profile {
+    /// `/mcp`.
+    Default,
+    Plan,
+}
+
+impl Profile {
+    const NAMED: &[(&str, Self)] = &[("plan", Self::Plan)];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMED.iter().find(|(known, _)| *known == name).map(|(_, profile)| *profile)
+    }
+
+    pub fn names() -> String {
+        Self::NAMED.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn path(self) -> String {
+        let name = Self::NAMED.iter().find(|(_, profile)| *profile == self);
+        name.map_or("/mcp".into(), |(name, _)| format!("/mcp/{name}"))
+    }
+
+    pub fn scopes(self) -> &'static [Scope] {
+        match self {
+            Self::Default => &[Scope::PlanRead, Scope::PlanWrite, Scope::BooksRead, Scope::BooksWrite],
+            Self::Plan => &[Scope::PlanRead, Scope::PlanWrite],
+        }
+    }
+
+    pub fn serves(self, tool: &Tool) -> bool {
+        self.scopes().contains(&tool.about.scope)
+    }
+
+    /// The tools that this caller may use here.
+    pub fn listed(self, caller: &Caller) -> impl Iterator<Item = &'static Tool> {
+        let allowed = |about: About| caller.has(about.scope) && (caller.actor.is_owner() || !about.owner_only);
+        TOOLS.iter().filter(move |tool| self.serves(tool) && allowed(tool.about))
+    }
+}

@@ -1,0 +1,61 @@
+//! An installation's settings, from its `DAYBOOK_*` variables.
+
+use url::Url;
+
+use super::catalogue::Profile;
+use super::limits::Bucket;
+
+#[derive(Clone, Debug)]
+pub struct Config {
+    /// The public origin, without a trailing slash.
+    pub base_url: String,
+    /// Browser origins that may call MCP, beyond the well-known clients.
+    pub allowed_origins: Vec<String>,
+    /// Serves this profile at every MCP address.
+    pub forced_profile: Option<Profile>,
+    reads_per_minute: u32,
+    changes_per_minute: u32,
+}
+
+impl Config {
+    /// The error names the variable and what it should hold.
+    pub fn from_variables(variable: impl Fn(&str) -> Option<String>) -> Result<Self, String> {
+        let set = |name: &str| variable(name).filter(|value| !value.trim().is_empty());
+        let per_minute = |name: &str, default: u32| match set(name) {
+            None => Ok(default),
+            Some(value) => value.trim().parse().ok().filter(|limit| *limit > 0).ok_or_else(|| {
+                format!("{name} must be a whole number above 0; it is {value:?}.")
+            }),
+        };
+        let profile = |name: String| {
+            Profile::named(name.trim())
+                .ok_or_else(|| format!("DAYBOOK_PROFILE must be one of {}; it is {name:?}.", Profile::names()))
+        };
+        let extra_origins = set("DAYBOOK_ALLOWED_ORIGINS").unwrap_or_default();
+        let extra_origins = extra_origins.split([',', ' ']).filter(|text| !text.is_empty());
+        Ok(Self {
+            base_url: origin("DAYBOOK_URL", &set("DAYBOOK_URL").unwrap_or_default())?,
+            allowed_origins: extra_origins
+                .map(|text| origin("DAYBOOK_ALLOWED_ORIGINS", text))
+                .collect::<Result<_, _>>()?,
+            forced_profile: set("DAYBOOK_PROFILE").map(profile).transpose()?,
+            reads_per_minute: per_minute("DAYBOOK_READS_PER_MINUTE", 120)?,
+            changes_per_minute: per_minute("DAYBOOK_CHANGES_PER_MINUTE", 60)?,
+        })
+    }
+
+    pub fn limit(&self, bucket: Bucket) -> u32 {
+        match bucket {
+            Bucket::Reads => self.reads_per_minute,
+            Bucket::Changes => self.changes_per_minute,
+        }
+    }
+}
+
+fn origin(name: &str, text: &str) -> Result<String, String> {
+    Url::parse(text)
+        .ok()
+        .filter(|url| url.origin().is_tuple() && url.path() == "/")
+        .map(|url| url.origin().ascii_serialization())
+        .ok_or_else(|| format!("{name} must hold an origin such as https://daybook.example.com; it has {text:?}."))
+}

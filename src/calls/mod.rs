@@ -1,0 +1,25 @@
+//! The catalogue of tools, and the one path that every call takes.
+//!
+//! ```text
+//! read    Session -> Limiter -> D1 (one batch)
+//! change  Session -> Limiter -> Writer -> D1 (load) -> decide -> D1 (commit)
+//! ```
+
+pub mod catalogue;
+mod commit;
+pub mod config;
+mod guarded;
+mod host;
+pub mod limits;
+mod meter;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod schemas;
+mod session;
+mod submission;
+pub mod upkeep;
+mod writer;
+
+pub use host::{Alarm, Host, Network};
+pub use session::{Session, ToolCall};
+pub use submission::{Outcome, Submission};
+pub use writer::Writer;

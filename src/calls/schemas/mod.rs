@@ -1,0 +1,84 @@
+//! Renders `schemas/` and the tool reference from the catalogue. Native only.
+
+mod reference;
+mod tidy;
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, SchemaGenerator};
+use serde_json::{Map, Value, json};
+
+use super::catalogue::{Profile, TOOLS};
+use super::submission::Controls;
+use crate::kernel::error::ToolError;
+use crate::kernel::tool::Tool;
+
+/// Every generated file, as its path in the project and its content.
+pub fn files() -> Vec<(String, String)> {
+    let listed = TOOLS.iter().filter(|tool| Profile::Default.serves(tool));
+    let definitions: Vec<_> = listed.map(|tool| (tool, definition(tool))).collect();
+    let schemas = definitions.iter().map(|(tool, json)| (format!("schemas/{}.json", tool.about.name), format!("{json:#}\n")));
+    schemas.chain([("docs/tools.md".into(), reference::render(&definitions))]).collect()
+}
+
+pub fn definition(tool: &Tool) -> Value {
+    let about = tool.about;
+    json!({
+        "name": about.name,
+        "title": about.title,
+        "description": about.description,
+        "inputSchema": input(tool),
+        "outputSchema": output(tool),
+        "annotations": {
+            "title": about.title,
+            "readOnlyHint": tool.is_read_only(),
+            "destructiveHint": about.destructive,
+            "idempotentHint": about.idempotent,
+            "openWorldHint": false,
+        },
+    })
+}
+
+fn input(tool: &Tool) -> Value {
+    // Some models' APIs refuse a `$ref` in a tool's parameters.
+    let mut generator = SchemaSettings::draft2020_12().with(|it| it.inline_subschemas = true).into_generator();
+    let [own, _] = tool.schemas;
+    let own = own(&mut generator);
+    let controls = Controls::json_schema(&mut generator);
+    let properties = |schema: &schemars::Schema| {
+        schema.get("properties").and_then(Value::as_object).cloned().unwrap_or_default().into_iter()
+    };
+    let taken = properties(&controls).filter(|(name, _)| Controls::names(tool).contains(&name.as_str()));
+    let mut schema = json!({
+        "type": "object",
+        "properties": properties(&own).chain(taken).collect::<Map<_, _>>(),
+        "required": own.get("required").cloned().unwrap_or(json!([])),
+    });
+    tidy::input(&mut schema);
+    schema
+}
+
+fn output(tool: &Tool) -> Value {
+    let mut generator: SchemaGenerator = SchemaSettings::draft2020_12().for_serialize().into_generator();
+    let [_, result] = tool.schemas;
+    let result = result(&mut generator).to_value();
+    let error = ToolError::json_schema(&mut generator);
+    let definitions = generator.take_definitions(false);
+    let holding = |name: &str, value: Value| json!({ "type": "object", "properties": { name: value }, "required": [name] });
+    let is_object = result.get("$ref").is_some() || result.get("type").is_some_and(|kind| kind == "object");
+    let mut branches = match result.get("anyOf").and_then(Value::as_array) {
+        // An optional record: the record itself, or a wrapped null.
+        Some(options) => options.iter().take(1).cloned().chain([holding("result", json!({ "type": "null" }))]).collect(),
+        None if is_object => vec![result],
+        None => vec![holding("result", result)],
+    };
+    branches.push(holding("error", error.to_value()));
+    let preview = (!tool.is_read_only()).then(|| ("dryRun".to_owned(), json!({ "type": "boolean" })));
+    let mut schema = json!({
+        "type": "object",
+        "properties": preview.into_iter().collect::<Map<_, _>>(),
+        "anyOf": branches,
+        "$defs": definitions,
+    });
+    tidy::output(&mut schema);
+    schema
+}

@@ -1,0 +1,190 @@
+//! One request's caller, and the path that each of its calls takes.
+
+use std::rc::Rc;
+
+use super::guarded::Guarded;
+use super::host::Network;
+use super::limits::{self, Bucket};
+use super::meter::{Cost, Metered};
+use super::submission::{Submission, Verdict};
+use crate::access::{Access, Proof};
+use crate::kernel::ids::Ids;
+use crate::kernel::input::Arguments;
+use crate::kernel::prelude::*;
+use crate::kernel::tool::{Answer, Handler};
+
+/// How often one call starts over because its user's access changed under it.
+const MOST_RESTARTS: usize = 5;
+
+pub struct ToolCall<'a> {
+    pub tool: &'static Tool,
+    /// A JSON object.
+    pub arguments: &'a str,
+}
+
+pub struct Session<'a> {
+    host: &'a dyn Network,
+    door: &'static str,
+    proof: Proof,
+    db: Metered<'a>,
+    access: Rc<Access>,
+    /// Whether the database has vouched for `access` during this request.
+    confirmed: bool,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct LogLine<'a> {
+    door: &'a str,
+    call: &'a str,
+    user: &'a str,
+    credential: Option<&'a str>,
+    error: Option<Code>,
+    cause: Option<&'a str>,
+    ms: Millis,
+    #[serde(flatten)]
+    cost: Cost,
+}
+
+impl<'a> Session<'a> {
+    /// The caller may come from the cache, so nothing is to be answered before `call` or `confirm`.
+    pub async fn open(host: &'a dyn Network, door: &'static str, proof: Proof) -> Result<Self> {
+        let db = Metered::new(host.db());
+        let cached = host.callers().get(&proof).filter(|access| is_current(access, host.now()));
+        let confirmed = cached.is_none();
+        let access = match cached {
+            Some(access) => access,
+            None => look_up(host, &db, &proof).await?,
+        };
+        Ok(Self { host, door, proof, db, access, confirmed })
+    }
+
+    pub fn caller(&self) -> &Caller {
+        &self.access.caller
+    }
+
+    /// Makes sure that the caller is still who the cache says. Free once a call has done so.
+    pub async fn confirm(&mut self) -> Result<()> {
+        if !self.confirmed {
+            self.access = look_up(self.host, &self.db, &self.proof).await?;
+            self.confirmed = true;
+        }
+        Ok(())
+    }
+
+    pub async fn call(&mut self, call: ToolCall<'_>) -> Result<Answer> {
+        let started = self.host.now();
+        let result = match self.run(&call).await {
+            // A revoked caller learns nothing, not even why its call would have been refused.
+            Err(error) if !matches!(error.code, Code::Internal | Code::Unauthenticated) => {
+                self.confirm().await.and(Err(error))
+            }
+            result => result,
+        };
+        self.log(call.tool.about.name, started, result.as_ref().err());
+        result
+    }
+
+    /// One line, without secrets or the user's text. `name` must be ours, never the caller's.
+    pub fn log(&self, name: &str, started: Millis, error: Option<&Error>) {
+        let line = LogLine {
+            door: self.door,
+            call: name,
+            user: &self.caller().user_id,
+            credential: self.caller().credential.as_ref().map(|credential| credential.id.as_str()),
+            error: error.map(|error| error.code),
+            cause: error.and_then(|error| error.cause.as_deref()),
+            ms: self.host.now() - started,
+            cost: self.db.take(),
+        };
+        self.host.log(&serde_json::to_string(&line).unwrap_or_default());
+    }
+
+    async fn run(&mut self, call: &ToolCall<'_>) -> Result<Answer> {
+        let id = Ids::new(self.host.random(), self.host.now()).next();
+        let mut counted = false;
+        for _ in 0..MOST_RESTARTS {
+            let verdict = match self.admit(call.tool, &mut counted).await {
+                Ok(()) => self.dispatch(call, &id).await.unwrap_or_else(Verdict::Unchecked),
+                // The refusal may rest on a scope or a counter that has since been replaced.
+                Err(refusal) => {
+                    let stamp = self.access.stamp.clone();
+                    self.confirm().await?;
+                    if stamp == self.access.stamp {
+                        return Err(refusal);
+                    }
+                    continue;
+                }
+            };
+            match verdict {
+                Verdict::Checked(result) => {
+                    self.confirmed = true;
+                    return result;
+                }
+                Verdict::Unchecked(error) => return Err(error),
+                Verdict::StaleAccess => {
+                    self.confirmed = false;
+                    self.confirm().await?;
+                }
+            }
+        }
+        Err(Error::internal("the caller's access kept changing"))
+    }
+
+    async fn admit(&self, tool: &Tool, counted: &mut bool) -> Result<()> {
+        let About { name, scope, owner_only, .. } = tool.about;
+        if !self.caller().has(scope) {
+            return Err(Error::new(Code::InsufficientScope, format!("{name} needs the scope {}.", scope.as_str())));
+        }
+        if let Some(limiter) = self.access.limiter.as_ref().filter(|_| !*counted) {
+            let bucket = if tool.is_read_only() { Bucket::Reads } else { Bucket::Changes };
+            let limit = self.host.config().limit(bucket);
+            limits::verdict(self.host.take(limiter, bucket, limit).await, bucket, limit)?;
+            *counted = true;
+        }
+        if owner_only && !self.caller().actor.is_owner() {
+            return Err(Error::forbidden(format!("Only the owner can use {name}.")));
+        }
+        Ok(())
+    }
+
+    async fn dispatch(&self, call: &ToolCall<'_>, id: &str) -> Result<Verdict> {
+        let (caller, workspace) = (self.caller(), &self.caller().user_id);
+        match call.tool.handler {
+            Handler::Read(read) => {
+                let source = Guarded::for_read(&self.db, &self.access);
+                let base_url = &self.host.config().base_url;
+                let cx = Context { caller, workspace, now: self.host.now(), base_url, source: &source };
+                let result = read(&Arguments::parse(call.arguments)?, cx)?.await;
+                Ok(if source.findings().await?.stale_access { Verdict::StaleAccess } else { Verdict::Checked(result) })
+            }
+            Handler::Change { .. } => {
+                let submission = Submission {
+                    id: id.to_owned(),
+                    access: self.access.clone(),
+                    workspace: workspace.clone(),
+                    tool: call.tool.about.name.to_owned(),
+                    arguments: call.arguments.to_owned(),
+                };
+                // A deployment resets the Writer. Its receipt makes the second try safe.
+                let outcome = match self.host.submit(&submission).await {
+                    Ok(outcome) => outcome,
+                    Err(_) => self.host.submit(&submission).await?,
+                };
+                self.db.add(outcome.cost);
+                Ok(outcome.verdict)
+            }
+        }
+    }
+}
+
+fn is_current(access: &Access, now: Millis) -> bool {
+    access.caller.expires_at.is_none_or(|expiry| expiry > now)
+}
+
+async fn look_up(host: &dyn Network, db: &Metered<'_>, proof: &Proof) -> Result<Rc<Access>> {
+    let access = proof.look_up(db).await?.filter(|access| is_current(access, host.now())).map(Rc::new);
+    host.callers().set(proof, access.clone());
+    access.ok_or_else(Error::unauthenticated)
+}

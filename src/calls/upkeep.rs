@@ -1,0 +1,33 @@
+//! Scheduled work: what a workspace's alarm does, and the sweep that backs the alarms up.
+
+use super::commit::ANONYMOUS;
+use super::host::Network;
+use crate::kernel::ids;
+use crate::kernel::prelude::*;
+use crate::plan;
+
+/// Within the free plan's subrequests. The next sweep takes the rest.
+const WAKES_PER_SWEEP: usize = 40;
+
+pub(super) async fn run(change: &mut Change<'_>) -> Result<()> {
+    plan::purge::step(change).await?;
+    // A receipt without a clientId only serves the retries of its own call, which are long over.
+    let cutoff = format!("{ANONYMOUS}{}", ids::first_at(change.now - HOUR));
+    let workspace = change.workspace;
+    change.execute(sql!("DELETE FROM receipts WHERE workspace_id = ? AND key > ? AND key < ?", workspace, ANONYMOUS, cutoff));
+    Ok(())
+}
+
+/// Wakes the workspaces whose alarm should have fired by now.
+pub async fn sweep(host: &dyn Network) -> Result<()> {
+    let overdue = sql!(
+        "SELECT json_quote(id) FROM workspaces WHERE wake_at < ? ORDER BY wake_at LIMIT ?",
+        host.now() - 5 * MINUTE,
+        WAKES_PER_SWEEP
+    );
+    let mut outcome = Ok(());
+    for workspace in host.db().load(overdue.all::<String>()).await? {
+        outcome = host.wake(&workspace).await.and(outcome);
+    }
+    outcome
+}

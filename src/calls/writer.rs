@@ -1,0 +1,211 @@
+//! Runs one workspace's changes, one at a time: load, decide, commit.
+//!
+//! Taking turns only saves retries. Correctness rests on the guard in each commit.
+
+use tokio::sync::Mutex;
+
+use super::commit::{self, Commit, NewReceipt};
+use super::guarded::{Findings, Guarded, Head, Receipt};
+use super::host::{Alarm, Host};
+use super::meter::Metered;
+use super::submission::{Outcome, Request, Submission, Verdict};
+use super::{catalogue, upkeep};
+use crate::access::{Access, users};
+use crate::kernel::change::ChangeSet;
+use crate::kernel::db::{Database, DatabaseError};
+use crate::kernel::ids::Ids;
+use crate::kernel::prelude::*;
+use crate::kernel::tool::{Answer, Decide, Handler, Repeat};
+
+/// How often a change is decided afresh, and how many of its commits may fail for no known reason.
+const MOST_ATTEMPTS: usize = 8;
+const MOST_FAILURES: usize = 3;
+
+#[derive(Default)]
+pub struct Writer(Mutex<Memory>);
+
+/// Lost whenever the object is evicted, and never trusted beyond the guard.
+#[derive(Default)]
+struct Memory {
+    head: Option<Head>,
+    alarm_at: Option<Millis>,
+}
+
+impl Writer {
+    pub async fn submit(&self, host: &dyn Host, alarm: &dyn Alarm, submission: &Submission) -> Outcome {
+        let db = Metered::new(host.db());
+        let mut memory = self.0.lock().await;
+        let Submission { access, workspace, .. } = submission;
+        let mut turn = Turn { host, db: &db, alarm, memory: &mut memory, access, workspace };
+        let verdict = turn.change(submission).await.unwrap_or_else(Verdict::Unchecked);
+        Outcome { verdict, cost: db.take() }
+    }
+
+    /// Does one step of the workspace's scheduled work. After an error the alarm fires again.
+    pub async fn wake(&self, host: &dyn Host, alarm: &dyn Alarm, workspace: &str) -> Result<()> {
+        let mut memory = self.0.lock().await;
+        *memory = Memory::default();
+        let db = host.db();
+        let Some(user) = db.load(users::by_id(workspace)).await? else { return Ok(()) };
+        let access = &user.in_person(Actor::App);
+        Turn { host, db, alarm, memory: &mut memory, access, workspace }.upkeep().await
+    }
+}
+
+/// One holder's turn at the workspace.
+struct Turn<'a> {
+    host: &'a dyn Host,
+    db: &'a dyn Database,
+    alarm: &'a dyn Alarm,
+    memory: &'a mut Memory,
+    access: &'a Access,
+    workspace: &'a str,
+}
+
+/// The answers of this call's commits that reported failure, by version. One may have landed.
+type Unconfirmed = Vec<(String, Answer)>;
+
+impl<'a> Turn<'a> {
+    async fn change(&mut self, submission: &Submission) -> Result<Verdict> {
+        let Some(tool @ Tool { handler: Handler::Change { decide, replay }, .. }) = catalogue::find(&submission.tool)
+        else {
+            return Err(Error::internal("only a change can be submitted"));
+        };
+        let request = Request::read(submission, tool)?;
+        let mut unconfirmed = Unconfirmed::new();
+        let mut failures = Vec::new();
+        for _ in 0..MOST_ATTEMPTS {
+            let may_commit = failures.len() < MOST_FAILURES;
+            match self.attempt(&request, *decide, *replay, &mut unconfirmed, may_commit).await? {
+                Attempt::Finished(verdict) => return Ok(verdict),
+                Attempt::Overtaken => {}
+                Attempt::Failed(error) => failures.push(error),
+                Attempt::Abandoned => break,
+            }
+        }
+        Err(failures.pop().map_or_else(|| Error::internal("the workspace kept changing"), Error::from))
+    }
+
+    async fn attempt(
+        &mut self,
+        request: &Request,
+        decide: Decide,
+        replay: Option<Repeat>,
+        unconfirmed: &mut Unconfirmed,
+        may_commit: bool,
+    ) -> Result<Attempt> {
+        let finished = |result: Result<Answer>| {
+            Ok(Attempt::Finished(Verdict::Checked(result.map(|answer| request.present(answer)))))
+        };
+        let remembered = self.memory.head.clone();
+        let source = Guarded::for_change(self.db, self.access, self.workspace, &request.receipt_key, remembered);
+        let mut change = Change::new(self.context(&source), request.client_id.as_deref(), self.host.random());
+        let decided = decide(&request.arguments, &mut change)?.await;
+        let (now, set) = (change.now, change.finish());
+        // A call that changes nothing still uses up its clientId.
+        let commits = decided.is_ok() && !request.dry_run && (!set.is_empty() || request.client_id.is_some());
+
+        let findings = if commits && source.is_unchecked() { Findings::default() } else { source.findings().await? };
+        let landed = |(version, _): &&(String, Answer)| findings.receipt.as_ref().is_some_and(|r| r.version == *version);
+        if let Some((_, answer)) = unconfirmed.iter().find(landed) {
+            return finished(Ok(answer.clone()));
+        }
+        if findings.stale_access {
+            return Ok(Attempt::Finished(Verdict::StaleAccess));
+        }
+        let head = source.head()?.clone();
+        self.memory.head = Some(head.clone());
+        if let Some(receipt) = findings.receipt {
+            return finished(self.repeat(request, receipt, replay, &source).await);
+        }
+        if findings.stale_head {
+            return Ok(Attempt::Overtaken);
+        }
+        let decision = match decided {
+            Ok(decision) if commits => decision,
+            other => return finished(other.map(|decision| decision.answer)),
+        };
+        if !may_commit {
+            return Ok(Attempt::Abandoned);
+        }
+
+        // Every change is followed by upkeep within a day, which clears its receipt and any old trash.
+        let wake_at = [head.wake_at, set.wake_at, Some(now + DAY)].into_iter().flatten().min();
+        let receipt = NewReceipt { key: &request.receipt_key, fingerprint: &request.fingerprint, memo: &decision.memo };
+        let commit = Commit {
+            client_id: request.client_id.as_deref(),
+            receipt: Some(receipt),
+            ..self.commit_on(head, now, wake_at)
+        };
+        let version = commit.version.clone();
+        match self.commit(commit, set).await? {
+            Ok(()) => finished(Ok(decision.answer)),
+            Err(error) if commit::was_overtaken(&error) => Ok(Attempt::Overtaken),
+            Err(error) => {
+                unconfirmed.push((version, decision.answer));
+                Ok(Attempt::Failed(error))
+            }
+        }
+    }
+
+    async fn repeat(
+        &self,
+        request: &Request,
+        receipt: Receipt,
+        replay: Option<Repeat>,
+        source: &Guarded<'_>,
+    ) -> Result<Answer> {
+        if receipt.fingerprint != request.fingerprint {
+            return Err(Error::conflict(
+                "This `clientId` was already used with another tool or other arguments. Nothing was changed. \
+                 Send a new one for each change.",
+            ));
+        }
+        let replay = replay.ok_or_else(|| Error::conflict("The change was saved, but its result was lost."))?;
+        replay(receipt.memo, self.context(source)).await
+    }
+
+    async fn upkeep(&mut self) -> Result<()> {
+        let source = Guarded::for_change(self.db, self.access, self.workspace, "", None);
+        let mut change = Change::new(self.context(&source), None, self.host.random());
+        upkeep::run(&mut change).await?;
+        let (now, set) = (change.now, change.finish());
+        let commit = self.commit_on(source.head()?.clone(), now, set.wake_at);
+        Ok(self.commit(commit, set).await??)
+    }
+
+    fn context<'b>(&self, source: &'b Guarded) -> Context<'b>
+    where
+        'a: 'b,
+    {
+        let base_url = &self.host.config().base_url;
+        Context { caller: &self.access.caller, workspace: self.workspace, now: self.host.now(), base_url, source }
+    }
+
+    fn commit_on(&self, head: Head, now: Millis, wake_at: Option<Millis>) -> Commit<'a> {
+        let version = Ids::new(self.host.random(), now).next();
+        let (access, workspace) = (self.access, self.workspace);
+        Commit { access, workspace, client_id: None, now, head, version, wake_at, receipt: None }
+    }
+
+    /// The outer error means that nothing was sent.
+    async fn commit(&mut self, commit: Commit<'_>, set: ChangeSet) -> Result<Result<(), DatabaseError>> {
+        let (statements, head) = commit.prepare(set)?;
+        // The alarm comes first: waking for nothing is harmless, and work that nothing wakes for is lost.
+        if let Some(at) = head.wake_at.filter(|at| self.memory.alarm_at != Some(*at)) {
+            self.alarm.set(at).await?;
+            self.memory.alarm_at = Some(at);
+        }
+        let sent = self.db.batch(&statements).await.map(drop);
+        self.memory.head = sent.is_ok().then_some(head);
+        Ok(sent)
+    }
+}
+
+enum Attempt {
+    Finished(Verdict),
+    Overtaken,
+    Failed(DatabaseError),
+    /// None of the failed commits has landed, and there have been too many to try another.
+    Abandoned,
+}

@@ -1,0 +1,99 @@
+//! A change being decided: everything it will write, gathered for one commit.
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+
+use serde::Serialize;
+
+use super::context::Context;
+use super::db::Sql;
+use super::error::Result;
+use super::history::Event;
+use super::ids::{Ids, Random};
+use super::table::Table;
+use super::values::Millis;
+
+#[derive(Default)]
+pub struct ChangeSet {
+    rows: Vec<(&'static Table, Vec<String>)>,
+    statements: Vec<Sql>,
+    pub events: Vec<Event>,
+    pub counters: BTreeMap<&'static str, i64>,
+    /// When the workspace next has scheduled work.
+    pub wake_at: Option<Millis>,
+}
+
+impl ChangeSet {
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty() && self.statements.is_empty() && self.events.is_empty()
+    }
+
+    pub fn save(&mut self, table: &'static Table, row: impl Serialize) -> Result<()> {
+        let row = serde_json::to_string(&row)?;
+        match self.rows.iter_mut().find(|(known, _)| known.name == table.name) {
+            Some((_, rows)) => rows.push(row),
+            None => self.rows.push((table, vec![row])),
+        }
+        Ok(())
+    }
+
+    /// The saved rows first, then the other statements in the order given.
+    pub fn into_statements(self, workspace: &str) -> impl Iterator<Item = Sql> {
+        let saves = self.rows.into_iter().flat_map(|(table, rows)| table.save(workspace, &rows));
+        saves.chain(self.statements)
+    }
+}
+
+/// What a tool is given to change with. Nothing is written until the call path commits the set.
+pub struct Change<'a> {
+    pub context: Context<'a>,
+    pub client_id: Option<&'a str>,
+    pub ids: Ids<'a>,
+    set: ChangeSet,
+}
+
+impl<'a> Change<'a> {
+    pub fn new(context: Context<'a>, client_id: Option<&'a str>, random: &'a dyn Random) -> Self {
+        Self { context, client_id, ids: Ids::new(random, context.now), set: ChangeSet::default() }
+    }
+
+    /// Inserts or replaces a row: a tuple of the table's columns.
+    pub fn save(&mut self, table: &'static Table, row: impl Serialize) -> Result<()> {
+        self.set.save(table, row)
+    }
+
+    pub fn execute(&mut self, statement: Sql) {
+        self.set.statements.push(statement);
+    }
+
+    pub fn record(&mut self, event: Event) {
+        self.set.events.push(event);
+    }
+
+    /// The next number of a counter that never repeats and has no gaps.
+    pub fn next_number(&mut self, counter: &'static str) -> Result<i64> {
+        let last = match self.set.counters.get(counter) {
+            Some(last) => *last,
+            None => self.context.source.counter(counter)?,
+        };
+        self.set.counters.insert(counter, last + 1);
+        Ok(last + 1)
+    }
+
+    /// Asks for the workspace's upkeep to run no later than `at`.
+    pub fn wake_by(&mut self, at: Millis) {
+        self.set.wake_at = Some(self.set.wake_at.map_or(at, |known| known.min(at)));
+    }
+
+    pub fn finish(self) -> ChangeSet {
+        self.set
+    }
+}
+
+impl<'a> Deref for Change<'a> {
+    type Target = Context<'a>;
+
+    fn deref(&self) -> &Context<'a> {
+        &self.context
+    }
+}

@@ -1,0 +1,44 @@
+//! What a tool is given to read with.
+
+use async_trait::async_trait;
+
+use super::caller::Caller;
+use super::db::{Rows, Sql};
+use super::error::Result;
+use super::query::{Queries, load_with};
+use super::values::{Day, Millis};
+
+/// The database as one call sees it. The call path adds its own checks to the first batch.
+#[async_trait(?Send)]
+pub trait Source {
+    async fn load(&self, statements: Vec<Sql>) -> Result<Vec<Rows>>;
+
+    /// The last number that one of the workspace's counters gave out. Known to changes, after a load.
+    fn counter(&self, name: &str) -> Result<i64>;
+}
+
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub caller: &'a Caller,
+    pub workspace: &'a str,
+    pub now: Millis,
+    /// The public origin, without a trailing slash.
+    pub base_url: &'a str,
+    pub source: &'a dyn Source,
+}
+
+impl Context<'_> {
+    /// Runs the queries in one round trip.
+    pub async fn load<Q: Queries>(&self, queries: Q) -> Result<Q::Output> {
+        load_with(queries, async |statements| self.source.load(statements).await).await
+    }
+
+    pub fn today(&self) -> Day {
+        self.caller.timezone.day_at(self.now)
+    }
+
+    /// The same call as seen at another instant, for a tool's `at` argument.
+    pub fn at(self, instant: Option<impl Into<Millis>>) -> Self {
+        Self { now: instant.map_or(self.now, Into::into), ..self }
+    }
+}

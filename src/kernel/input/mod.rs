@@ -1,0 +1,65 @@
+//! Reads a tool's arguments into its types, forgiving what models get wrong and naming the rest.
+//!
+//! An optional argument is an `Option`, one that may be null a `Nullable`, and one that null clears a
+//! `Patch`. Argument types use neither `#[serde(default)]` nor `#[serde(flatten)]`.
+
+mod nullable;
+mod problem;
+mod reader;
+
+use indexmap::IndexMap;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+pub use nullable::{NULLABLE_MARK, Nullable, Patch};
+pub use problem::{Problem, excerpt};
+
+use super::error::{Error, Result};
+use reader::Reader;
+
+#[derive(Clone, Debug)]
+pub struct Arguments(Value);
+
+impl Arguments {
+    pub fn parse(json: &str) -> Result<Self> {
+        // Each is parsed apart, so that an endless number or too deep a nesting can be named.
+        let raw: IndexMap<String, &RawValue> =
+            serde_json::from_str(json).map_err(|_| Error::invalid("The arguments must be a JSON object."))?;
+        let parse = |(name, value): (String, &RawValue)| match serde_json::from_str(value.get()) {
+            Ok(value) => Ok((name, value)),
+            Err(error) => Err(Error::invalid(format!("`{}` cannot be read: {error}.", excerpt(&name)))),
+        };
+        Ok(raw.into_iter().map(parse).collect::<Result<Map<_, _>>>()?.into())
+    }
+
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
+        Ok(read(&self.0)?)
+    }
+
+    /// Removes the named arguments, for the call path to read.
+    pub fn split_off(&mut self, names: &[&str]) -> Self {
+        let Value::Object(all) = &mut self.0 else { return Map::new().into() };
+        names.iter().filter_map(|name| all.shift_remove_entry(*name)).collect::<Map<_, _>>().into()
+    }
+
+    /// One spelling for arguments that mean the same: keys sorted, empty strings left out.
+    pub fn canonical(&self) -> String {
+        let mut value = self.0.clone();
+        if let Value::Object(fields) = &mut value {
+            fields.retain(|_, field| field != "");
+        }
+        value.sort_all_objects();
+        value.to_string()
+    }
+}
+
+impl From<Map<String, Value>> for Arguments {
+    fn from(fields: Map<String, Value>) -> Self {
+        Self(Value::Object(fields))
+    }
+}
+
+pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Problem> {
+    T::deserialize(Reader(Some(value)))
+}

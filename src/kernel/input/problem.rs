@@ -1,0 +1,79 @@
+//! What is wrong with an argument: where it is, what was due, and what came.
+
+use std::fmt::{self, Display};
+
+use serde::de::{self, Expected, Unexpected};
+
+use crate::kernel::error::Error;
+
+#[derive(Debug)]
+pub struct Problem {
+    /// Such as `checklist[2].title`.
+    path: String,
+    complaint: String,
+}
+
+/// The start of a caller's text, short enough to quote back.
+pub fn excerpt(text: &str) -> String {
+    const SHOWN: usize = 60;
+    let cut = if text.chars().nth(SHOWN).is_some() { "…" } else { "" };
+    text.chars().take(SHOWN).chain(cut.chars()).collect()
+}
+
+impl Problem {
+    pub(super) fn missing(expected: &dyn Expected) -> Self {
+        de::Error::custom(format_args!("is required and must be {expected}"))
+    }
+
+    pub(super) fn inside(self, step: impl Display) -> Self {
+        let dot = if self.path.is_empty() || self.path.starts_with('[') { "" } else { "." };
+        Self { path: format!("{step}{dot}{}", self.path), ..self }
+    }
+}
+
+impl de::Error for Problem {
+    fn custom<T: Display>(complaint: T) -> Self {
+        Self { path: String::new(), complaint: complaint.to_string() }
+    }
+
+    fn invalid_type(got: Unexpected, expected: &dyn Expected) -> Self {
+        Self::invalid_value(got, expected)
+    }
+
+    fn invalid_value(got: Unexpected, expected: &dyn Expected) -> Self {
+        let got = match got {
+            Unexpected::Str(text) => format!("{:?}", excerpt(text)),
+            Unexpected::Bool(value) => value.to_string(),
+            Unexpected::Signed(number) => number.to_string(),
+            Unexpected::Unsigned(number) => number.to_string(),
+            Unexpected::Float(number) => format!("{number:?}"),
+            Unexpected::Unit => "null".into(),
+            Unexpected::Seq => "a list".into(),
+            Unexpected::Map => "an object".into(),
+            other => other.to_string(),
+        };
+        Self::custom(format_args!("must be {expected}; got {got}"))
+    }
+
+    fn unknown_field(field: &str, known: &'static [&'static str]) -> Self {
+        let accepted = if known.is_empty() { "none".into() } else { known.join(", ") };
+        Self::custom(format_args!("is not a known argument; accepted: {accepted}")).inside(excerpt(field))
+    }
+}
+
+impl Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.path.as_str() {
+            "" => f.write_str(&self.complaint),
+            path => write!(f, "`{path}` {}", self.complaint),
+        }
+    }
+}
+
+impl std::error::Error for Problem {}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        Self::invalid(format!("{problem}."))
+    }
+}

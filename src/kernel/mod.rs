@@ -1,0 +1,34 @@
+//! What every area builds on: tools, change sets, errors, checked values and the database.
+
+pub mod caller;
+pub mod change;
+pub mod context;
+pub mod db;
+pub mod error;
+pub mod history;
+pub mod ids;
+pub mod input;
+pub mod query;
+pub mod secret;
+pub mod table;
+pub mod tool;
+pub mod values;
+
+/// What a tool's file needs.
+pub mod prelude {
+    pub use schemars::JsonSchema;
+    pub use serde::{Deserialize, Serialize};
+    pub use serde_with::skip_serializing_none;
+
+    pub use super::caller::{Actor, Caller, Scope};
+    pub use super::change::Change;
+    pub use super::context::Context;
+    pub use super::db::Sql;
+    pub use super::error::{Code, Error, Result};
+    pub use super::input::{Nullable, Patch};
+    pub use super::query::Query;
+    pub use super::table::Table;
+    pub use super::tool::{About, ChangeTool, ReadTool, Replay, Tool};
+    pub use super::values::*;
+    pub use crate::sql;
+}

@@ -1,0 +1,104 @@
+//! Typed queries, and tuples of them that travel in one round trip.
+
+use std::vec::IntoIter;
+
+use serde::de::DeserializeOwned;
+
+use super::db::{Database, Rows, Sql};
+use super::error::{Error, Result};
+
+pub struct Query<T> {
+    sql: Sql,
+    decode: fn(Rows) -> Result<T>,
+}
+
+impl Sql {
+    pub fn all<T: DeserializeOwned>(self) -> Query<Vec<T>> {
+        Query { sql: self, decode: |rows| rows.iter().map(|row| Ok(serde_json::from_str(row)?)).collect() }
+    }
+
+    pub fn optional<T: DeserializeOwned>(self) -> Query<Option<T>> {
+        Query { sql: self, decode: |rows| Ok(rows.first().map(|row| serde_json::from_str(row)).transpose()?) }
+    }
+
+    pub fn one<T: DeserializeOwned>(self) -> Query<T> {
+        let decode = |rows: Rows| {
+            Ok(serde_json::from_str(rows.first().ok_or_else(|| Error::internal("a row was expected"))?)?)
+        };
+        Query { sql: self, decode }
+    }
+}
+
+/// A query, an optional query, or a tuple of those.
+pub trait Queries {
+    type Output;
+    fn take_statements(&mut self, statements: &mut Vec<Sql>);
+    fn decode(self, results: &mut IntoIter<Rows>) -> Result<Self::Output>;
+}
+
+impl<T> Queries for Query<T> {
+    type Output = T;
+
+    fn take_statements(&mut self, statements: &mut Vec<Sql>) {
+        statements.push(std::mem::take(&mut self.sql));
+    }
+
+    fn decode(self, results: &mut IntoIter<Rows>) -> Result<T> {
+        (self.decode)(results.next().ok_or_else(|| Error::internal("a result is missing from the batch"))?)
+    }
+}
+
+impl<Q: Queries> Queries for Option<Q> {
+    type Output = Option<Q::Output>;
+
+    fn take_statements(&mut self, statements: &mut Vec<Sql>) {
+        if let Some(queries) = self {
+            queries.take_statements(statements);
+        }
+    }
+
+    fn decode(self, results: &mut IntoIter<Rows>) -> Result<Self::Output> {
+        self.map(|queries| queries.decode(results)).transpose()
+    }
+}
+
+macro_rules! tuples {
+    ($(($($name:ident $index:tt),+))+) => {$(
+        impl<$($name: Queries),+> Queries for ($($name,)+) {
+            type Output = ($($name::Output,)+);
+
+            fn take_statements(&mut self, statements: &mut Vec<Sql>) {
+                $(self.$index.take_statements(statements);)+
+            }
+
+            fn decode(self, results: &mut IntoIter<Rows>) -> Result<Self::Output> {
+                Ok(($(self.$index.decode(results)?,)+))
+            }
+        }
+    )+};
+}
+
+tuples! {
+    (A 0, B 1)
+    (A 0, B 1, C 2)
+    (A 0, B 1, C 2, D 3)
+    (A 0, B 1, C 2, D 3, E 4)
+    (A 0, B 1, C 2, D 3, E 4, F 5)
+}
+
+/// Sends the queries as one batch through `run` and decodes its results.
+pub async fn load_with<Q: Queries>(
+    mut queries: Q,
+    run: impl AsyncFnOnce(Vec<Sql>) -> Result<Vec<Rows>>,
+) -> Result<Q::Output> {
+    let mut statements = Vec::new();
+    queries.take_statements(&mut statements);
+    queries.decode(&mut run(statements).await?.into_iter())
+}
+
+impl dyn Database + '_ {
+    /// For work that has no caller yet, such as finding one. Tools use `Context::load`.
+    pub async fn load<Q: Queries>(&self, queries: Q) -> Result<Q::Output> {
+        load_with(queries, async |statements| Ok(self.batch(&statements).await?.results)).await
+    }
+}

@@ -1,0 +1,52 @@
+//! Writes any number of rows to a table in one statement, as one JSON parameter.
+
+use super::db::Sql;
+use crate::sql;
+
+/// D1 refuses a value over 2,000,000 bytes, so longer lists of rows are split.
+const CHUNK_BYTES: usize = 1_000_000;
+
+/// A table of a workspace. Its first column, `workspace_id`, is filled in here and not listed.
+pub struct Table {
+    pub name: &'static str,
+    /// The columns that identify a row. Saving a row again replaces its other columns.
+    pub key: &'static [&'static str],
+    pub columns: &'static [&'static str],
+    /// Columns that are added to, rather than replaced.
+    pub sums: &'static [&'static str],
+}
+
+impl Table {
+    /// Each row is a JSON array of the key, the columns and the sums, in that order.
+    pub fn save(&self, workspace: &str, rows: &[String]) -> Vec<Sql> {
+        let text = self.upsert();
+        let mut statements = Vec::new();
+        let mut chunk = String::new();
+        for (index, row) in rows.iter().enumerate() {
+            chunk.push(if chunk.is_empty() { '[' } else { ',' });
+            chunk.push_str(row);
+            if rows.get(index + 1).is_none_or(|next| chunk.len() + next.len() > CHUNK_BYTES) {
+                chunk.push(']');
+                statements.push(sql!(text.clone(), workspace, std::mem::take(&mut chunk)));
+            }
+        }
+        statements
+    }
+
+    fn upsert(&self) -> String {
+        let names = [self.key, self.columns, self.sums].concat();
+        let values: Vec<_> = (0..names.len()).map(|index| format!("value ->> {index}")).collect();
+        let replaced = self.columns.iter().map(|name| format!("{name} = excluded.{name}"));
+        let added = self.sums.iter().map(|name| format!("{name} = {name} + excluded.{name}"));
+        // `WHERE true` tells SQLite's parser that ON CONFLICT is not part of a join.
+        format!(
+            "INSERT INTO {} (workspace_id, {}) SELECT ?1, {} FROM json_each(?2) WHERE true \
+             ON CONFLICT (workspace_id, {}) DO UPDATE SET {}",
+            self.name,
+            names.join(", "),
+            values.join(", "),
+            self.key.join(", "),
+            replaced.chain(added).collect::<Vec<_>>().join(", "),
+        )
+    }
+}

@@ -1,0 +1,74 @@
+//! Bounded lists.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use schemars::JsonSchema;
+use serde::de::{Error, SeqAccess, Unexpected, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::inline_schema;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct List<T, const MAX: usize, const MIN: usize = 0>(pub Vec<T>);
+
+impl<T, const MAX: usize, const MIN: usize> List<T, MAX, MIN> {
+    pub fn map_into<U>(self) -> Vec<U>
+    where
+        T: Into<U>,
+    {
+        self.0.into_iter().map(Into::into).collect()
+    }
+}
+
+/// The first of each value, in order. For short lists.
+pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
+}
+
+impl<'de, T: Deserialize<'de>, const MAX: usize, const MIN: usize> Deserialize<'de> for List<T, MAX, MIN> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Bounds { min: MIN, max: MAX, item: PhantomData }).map(Self)
+    }
+}
+
+inline_schema!([T: JsonSchema, const MAX: usize, const MIN: usize] List<T, MAX, MIN>, |generator| {
+    "type": "array", "items": generator.subschema_for::<T>(), "minItems": MIN, "maxItems": MAX
+});
+
+struct Bounds<T> {
+    min: usize,
+    max: usize,
+    item: PhantomData<T>,
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Bounds<T> {
+    type Value = Vec<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.min {
+            0 => write!(f, "a list of at most {} items", self.max),
+            min => write!(f, "a list of {min} to {} items", self.max),
+        }
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Vec<T>, A::Error> {
+        let mut items = Vec::new();
+        while items.len() <= self.max
+            && let Some(item) = seq.next_element()?
+        {
+            items.push(item);
+        }
+        if (self.min..=self.max).contains(&items.len()) {
+            return Ok(items);
+        }
+        let count = items.len() + seq.size_hint().unwrap_or_default();
+        Err(Error::invalid_value(Unexpected::Other(&count.to_string()), &self))
+    }
+}
