@@ -16,7 +16,7 @@ CREATE TABLE tasks (
   schedule TEXT NOT NULL,
   completed_at INTEGER,
   deleted_at INTEGER,
-  -- Each label as a JSON string, between line breaks.
+  -- Each label as a line break and a JSON string.
   labels TEXT NOT NULL,
   -- The searchable fields, case-folded.
   search TEXT NOT NULL,

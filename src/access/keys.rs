@@ -115,7 +115,8 @@ pub struct Keys {
 }
 
 impl ReadTool for ListKeys {
-    const ABOUT: About = About::new(Scope::Manage, "list_keys", "API keys", "The account's keys, oldest first.");
+    const ABOUT: About =
+        About::new(Scope::Manage, "list_keys", "API keys", "The account's keys, oldest first.");
     type Output = Keys;
 
     async fn run(self, cx: Context<'_>) -> Result<Keys> {
@@ -180,13 +181,16 @@ impl CreateKey {
 
 impl ChangeTool for CreateKey {
     const ABOUT: About =
-        About::new(Scope::Manage, "create_key", "Create API key", "Makes a key and shows it once.").additive();
+        About::new(Scope::Manage, "create_key", "Create API key", "Makes a key and shows it once.")
+            .additive();
     type Output = NewKey;
 
     async fn run(self, change: &mut Change<'_>) -> Result<NewKey> {
         let keys = change.load(all(change.workspace)).await?;
         if keys.iter().filter(|key| key.is_live(change.now)).count() >= MOST_LIVE_KEYS {
-            return Err(Error::invalid(format!("An account has at most {MOST_LIVE_KEYS} keys. Revoke one first.")));
+            return Err(Error::invalid(format!(
+                "An account has at most {MOST_LIVE_KEYS} keys. Revoke one first."
+            )));
         }
         let about = self.describe(change)?;
         let key = secret::generate(PREFIX, change.ids.random());
@@ -251,7 +255,8 @@ pub struct ResetLimit {
 
 impl ChangeTool for ResetLimit {
     const ABOUT: About =
-        About::new(Scope::Manage, "reset_limit", "Reset rate limit", "Starts a key's counters afresh.").owner_only();
+        About::new(Scope::Manage, "reset_limit", "Reset rate limit", "Starts a key's counters afresh.")
+            .owner_only();
     type Output = Key;
 
     async fn run(self, change: &mut Change<'_>) -> Result<Key> {

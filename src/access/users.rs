@@ -24,9 +24,16 @@ pub struct User {
 impl User {
     /// The user acting in person, with every scope and no limit.
     pub fn in_person(self, actor: Actor) -> Access {
-        let scopes = vec![Scope::PlanRead, Scope::PlanWrite, Scope::BooksRead, Scope::BooksWrite, Scope::Manage];
-        let caller =
-            Caller { user_id: self.id, actor, credential: None, scopes, timezone: self.timezone, expires_at: None };
+        let scopes =
+            vec![Scope::PlanRead, Scope::PlanWrite, Scope::BooksRead, Scope::BooksWrite, Scope::Manage];
+        let caller = Caller {
+            user_id: self.id,
+            actor,
+            credential: None,
+            scopes,
+            timezone: self.timezone,
+            expires_at: None,
+        };
         Access { caller, stamp: self.stamp, limiter: None }
     }
 }
@@ -44,7 +51,13 @@ pub fn operator() -> Query<Option<User>> {
 }
 
 /// Creates a user and their workspace. The first user is the operator.
-pub async fn create(db: &dyn Database, ids: &Ids<'_>, now: Millis, name: &UserName, zone: Zone) -> Result<String> {
+pub async fn create(
+    db: &dyn Database,
+    ids: &Ids<'_>,
+    now: Millis,
+    name: &UserName,
+    zone: Zone,
+) -> Result<String> {
     let id = ids.next();
     let workspace = sql!("INSERT INTO workspaces (id, version) VALUES (?, ?)", &id, ids.next());
     let user = sql!(
@@ -62,10 +75,18 @@ pub async fn create(db: &dyn Database, ids: &Ids<'_>, now: Millis, name: &UserNa
 
 /// Makes every isolate read the caller's user afresh, from the very next request.
 pub fn restamp(change: &mut Change) {
-    change.execute(sql!("UPDATE users SET stamp = ? WHERE id = ?", change.ids.next(), &change.caller.user_id));
+    change.execute(sql!(
+        "UPDATE users SET stamp = ? WHERE id = ?",
+        change.ids.next(),
+        &change.caller.user_id
+    ));
 }
 
 pub fn set_timezone(change: &mut Change, zone: Zone) {
-    change.execute(sql!("UPDATE users SET timezone = ? WHERE id = ?", zone.to_string(), &change.caller.user_id));
+    change.execute(sql!(
+        "UPDATE users SET timezone = ? WHERE id = ?",
+        zone.to_string(),
+        &change.caller.user_id
+    ));
     restamp(change);
 }

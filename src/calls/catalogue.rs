@@ -49,7 +49,9 @@ pub fn find(name: &str) -> Option<&'static Tool> {
 pub fn definition(tool: &Tool) -> Result<&'static str> {
     let index = DEFINITIONS.binary_search_by_key(&tool.about.name, |(name, _)| name).ok();
     let found = index.and_then(|index| DEFINITIONS.get(index));
-    found.map(|(_, json)| *json).ok_or_else(|| Error::internal(format_args!("{} has no schema", tool.about.name)))
+    found
+        .map(|(_, json)| *json)
+        .ok_or_else(|| Error::internal(format_args!("{} has no schema", tool.about.name)))
 }
 
 /// An MCP address: the same server, with more or fewer tools.
@@ -65,6 +67,14 @@ impl Profile {
 
     pub fn named(name: &str) -> Option<Self> {
         Self::NAMED.iter().find(|(known, _)| *known == name).map(|(_, profile)| *profile)
+    }
+
+    /// The profile served at a path.
+    pub fn at(path: &str) -> Option<Self> {
+        match path.strip_prefix("/mcp")? {
+            "" => Some(Self::Default),
+            rest => Self::named(rest.strip_prefix('/')?),
+        }
     }
 
     pub fn names() -> String {
@@ -89,7 +99,8 @@ impl Profile {
 
     /// The tools that this caller may use here.
     pub fn listed(self, caller: &Caller) -> impl Iterator<Item = &'static Tool> {
-        let allowed = |about: About| caller.has(about.scope) && (caller.actor.is_owner() || !about.owner_only);
+        let allowed =
+            |about: About| caller.has(about.scope) && (caller.actor.is_owner() || !about.owner_only);
         TOOLS.iter().filter(move |tool| self.serves(tool) && allowed(tool.about))
     }
 }

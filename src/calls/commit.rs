@@ -50,8 +50,11 @@ impl Commit<'_> {
             workspace,
             head.version
         );
-        let mut advance =
-            sql!("UPDATE workspaces SET version = ?, counters = ?", &version, serde_json::to_string(&counters)?);
+        let mut advance = sql!(
+            "UPDATE workspaces SET version = ?, counters = ?",
+            &version,
+            serde_json::to_string(&counters)?
+        );
         // Naming the column rewrites its index entry, which D1 bills.
         if wake_at != head.wake_at {
             advance = advance.then(sql!(", wake_at = ?", wake_at));
@@ -59,7 +62,14 @@ impl Commit<'_> {
         let mut statements = vec![guard, advance.then(sql!("WHERE id = ?", workspace))];
         // The primary key refuses a second receipt, so a repeat cannot commit even unchecked.
         statements.extend(receipt.map(|NewReceipt { key, fingerprint, memo }| {
-            sql!("INSERT INTO receipts VALUES (?, ?, ?, ?, ?)", workspace, key, &version, fingerprint, memo.to_string())
+            sql!(
+                "INSERT INTO receipts VALUES (?, ?, ?, ?, ?)",
+                workspace,
+                key,
+                &version,
+                fingerprint,
+                memo.to_string()
+            )
         }));
         statements.extend(set.into_statements(workspace));
         Ok((statements, Head { version, counters, wake_at }))

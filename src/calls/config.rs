@@ -9,6 +9,8 @@ use super::limits::Bucket;
 pub struct Config {
     /// The public origin, without a trailing slash.
     pub base_url: String,
+    /// The host name in `base_url`.
+    pub host: String,
     /// Browser origins that may call MCP, beyond the well-known clients.
     pub allowed_origins: Vec<String>,
     /// Serves this profile at every MCP address.
@@ -23,18 +25,27 @@ impl Config {
         let set = |name: &str| variable(name).filter(|value| !value.trim().is_empty());
         let per_minute = |name: &str, default: u32| match set(name) {
             None => Ok(default),
-            Some(value) => value.trim().parse().ok().filter(|limit| *limit > 0).ok_or_else(|| {
-                format!("{name} must be a whole number above 0; it is {value:?}.")
-            }),
+            Some(value) => value
+                .trim()
+                .parse()
+                .ok()
+                .filter(|limit| *limit > 0)
+                .ok_or_else(|| format!("{name} must be a whole number above 0; it is {value:?}.")),
         };
         let profile = |name: String| {
-            Profile::named(name.trim())
-                .ok_or_else(|| format!("DAYBOOK_PROFILE must be one of {}; it is {name:?}.", Profile::names()))
+            Profile::named(name.trim()).ok_or_else(|| {
+                format!("DAYBOOK_PROFILE must be one of {}; it is {name:?}.", Profile::names())
+            })
         };
         let extra_origins = set("DAYBOOK_ALLOWED_ORIGINS").unwrap_or_default();
         let extra_origins = extra_origins.split([',', ' ']).filter(|text| !text.is_empty());
+        let base_url = origin("DAYBOOK_URL", &set("DAYBOOK_URL").unwrap_or_default())?;
         Ok(Self {
-            base_url: origin("DAYBOOK_URL", &set("DAYBOOK_URL").unwrap_or_default())?,
+            host: Url::parse(&base_url)
+                .ok()
+                .and_then(|url| url.host_str().map(Into::into))
+                .unwrap_or_default(),
+            base_url,
             allowed_origins: extra_origins
                 .map(|text| origin("DAYBOOK_ALLOWED_ORIGINS", text))
                 .collect::<Result<_, _>>()?,
@@ -57,5 +68,7 @@ fn origin(name: &str, text: &str) -> Result<String, String> {
         .ok()
         .filter(|url| url.origin().is_tuple() && url.path() == "/")
         .map(|url| url.origin().ascii_serialization())
-        .ok_or_else(|| format!("{name} must hold an origin such as https://daybook.example.com; it has {text:?}."))
+        .ok_or_else(|| {
+            format!("{name} must hold an origin such as https://daybook.example.com; it has {text:?}.")
+        })
 }

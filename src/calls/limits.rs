@@ -54,7 +54,10 @@ pub(super) fn verdict(answer: Result<Allowance>, bucket: Bucket, limit: u32) -> 
         Ok(Allowance { resets_in, .. }) => {
             let what = if bucket == Bucket::Reads { "reads" } else { "changes" };
             let seconds = resets_in.unsigned_abs().div_ceil(1000);
-            Err(refuse(format!("The limit of {limit} {what} a minute is used up. Try again in {seconds} s."), resets_in))
+            Err(refuse(
+                format!("The limit of {limit} {what} a minute is used up. Try again in {seconds} s."),
+                resets_in,
+            ))
         }
         Err(error) => {
             let refusal = refuse("The call could not be counted and did not run. Try again.".into(), 1000);

@@ -21,5 +21,5 @@ mod writer;
 
 pub use host::{Alarm, Host, Network};
 pub use session::{Session, ToolCall};
-pub use submission::{Outcome, Submission};
+pub use submission::{Outcome, Submission, Verdict};
 pub use writer::Writer;

@@ -135,7 +135,10 @@ impl<'a> Session<'a> {
     async fn admit(&self, tool: &Tool, counted: &mut bool) -> Result<()> {
         let About { name, scope, owner_only, .. } = tool.about;
         if !self.caller().has(scope) {
-            return Err(Error::new(Code::InsufficientScope, format!("{name} needs the scope {}.", scope.as_str())));
+            return Err(Error::new(
+                Code::InsufficientScope,
+                format!("{name} needs the scope {}.", scope.as_str()),
+            ));
         }
         if let Some(limiter) = self.access.limiter.as_ref().filter(|_| !*counted) {
             let bucket = if tool.is_read_only() { Bucket::Reads } else { Bucket::Changes };
@@ -157,7 +160,11 @@ impl<'a> Session<'a> {
                 let base_url = &self.host.config().base_url;
                 let cx = Context { caller, workspace, now: self.host.now(), base_url, source: &source };
                 let result = read(&Arguments::parse(call.arguments)?, cx)?.await;
-                Ok(if source.findings().await?.stale_access { Verdict::StaleAccess } else { Verdict::Checked(result) })
+                Ok(if source.findings().await?.stale_access {
+                    Verdict::StaleAccess
+                } else {
+                    Verdict::Checked(result)
+                })
             }
             Handler::Change { .. } => {
                 let submission = Submission {

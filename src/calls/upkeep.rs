@@ -14,7 +14,12 @@ pub(super) async fn run(change: &mut Change<'_>) -> Result<()> {
     // A receipt without a clientId only serves the retries of its own call, which are long over.
     let cutoff = format!("{ANONYMOUS}{}", ids::first_at(change.now - HOUR));
     let workspace = change.workspace;
-    change.execute(sql!("DELETE FROM receipts WHERE workspace_id = ? AND key > ? AND key < ?", workspace, ANONYMOUS, cutoff));
+    change.execute(sql!(
+        "DELETE FROM receipts WHERE workspace_id = ? AND key > ? AND key < ?",
+        workspace,
+        ANONYMOUS,
+        cutoff
+    ));
     Ok(())
 }
 

@@ -67,7 +67,8 @@ type Unconfirmed = Vec<(String, Answer)>;
 
 impl<'a> Turn<'a> {
     async fn change(&mut self, submission: &Submission) -> Result<Verdict> {
-        let Some(tool @ Tool { handler: Handler::Change { decide, replay }, .. }) = catalogue::find(&submission.tool)
+        let Some(tool @ Tool { handler: Handler::Change { decide, replay }, .. }) =
+            catalogue::find(&submission.tool)
         else {
             return Err(Error::internal("only a change can be submitted"));
         };
@@ -98,15 +99,19 @@ impl<'a> Turn<'a> {
             Ok(Attempt::Finished(Verdict::Checked(result.map(|answer| request.present(answer)))))
         };
         let remembered = self.memory.head.clone();
-        let source = Guarded::for_change(self.db, self.access, self.workspace, &request.receipt_key, remembered);
+        let source =
+            Guarded::for_change(self.db, self.access, self.workspace, &request.receipt_key, remembered);
         let mut change = Change::new(self.context(&source), request.client_id.as_deref(), self.host.random());
         let decided = decide(&request.arguments, &mut change)?.await;
         let (now, set) = (change.now, change.finish());
         // A call that changes nothing still uses up its clientId.
         let commits = decided.is_ok() && !request.dry_run && (!set.is_empty() || request.client_id.is_some());
 
-        let findings = if commits && source.is_unchecked() { Findings::default() } else { source.findings().await? };
-        let landed = |(version, _): &&(String, Answer)| findings.receipt.as_ref().is_some_and(|r| r.version == *version);
+        let findings =
+            if commits && source.is_unchecked() { Findings::default() } else { source.findings().await? };
+        let landed = |(version, _): &&(String, Answer)| {
+            findings.receipt.as_ref().is_some_and(|r| r.version == *version)
+        };
         if let Some((_, answer)) = unconfirmed.iter().find(landed) {
             return finished(Ok(answer.clone()));
         }
@@ -131,7 +136,8 @@ impl<'a> Turn<'a> {
 
         // Every change is followed by upkeep within a day, which clears its receipt and any old trash.
         let wake_at = [head.wake_at, set.wake_at, Some(now + DAY)].into_iter().flatten().min();
-        let receipt = NewReceipt { key: &request.receipt_key, fingerprint: &request.fingerprint, memo: &decision.memo };
+        let receipt =
+            NewReceipt { key: &request.receipt_key, fingerprint: &request.fingerprint, memo: &decision.memo };
         let commit = Commit {
             client_id: request.client_id.as_deref(),
             receipt: Some(receipt),
@@ -161,7 +167,8 @@ impl<'a> Turn<'a> {
                  Send a new one for each change.",
             ));
         }
-        let replay = replay.ok_or_else(|| Error::conflict("The change was saved, but its result was lost."))?;
+        let replay =
+            replay.ok_or_else(|| Error::conflict("The change was saved, but its result was lost."))?;
         replay(receipt.memo, self.context(source)).await
     }
 
@@ -179,7 +186,13 @@ impl<'a> Turn<'a> {
         'a: 'b,
     {
         let base_url = &self.host.config().base_url;
-        Context { caller: &self.access.caller, workspace: self.workspace, now: self.host.now(), base_url, source }
+        Context {
+            caller: &self.access.caller,
+            workspace: self.workspace,
+            now: self.host.now(),
+            base_url,
+            source,
+        }
     }
 
     fn commit_on(&self, head: Head, now: Millis, wake_at: Option<Millis>) -> Commit<'a> {

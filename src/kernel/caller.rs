@@ -1,54 +1,26 @@
 //! Who is calling, as far as a tool may know.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::values::{Millis, Zone};
+use crate::named_enum;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[schemars(inline)]
-pub enum Actor {
-    /// The owner's console.
-    App,
-    /// The owner's own scripts.
-    Cli,
-    Agent,
+named_enum! {
+    /// The owner's console, the owner's own scripts, or an agent.
+    pub enum Actor { App = "app", Cli = "cli", Agent = "agent" }
 }
 
 impl Actor {
     pub fn is_owner(self) -> bool {
         self != Self::Agent
     }
-
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::App => "app",
-            Self::Cli => "cli",
-            Self::Agent => "agent",
-        }
-    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Scope {
-    PlanRead,
-    PlanWrite,
-    BooksRead,
-    BooksWrite,
-    /// Keys and the rest of the account.
-    Manage,
-}
-
-impl Scope {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::PlanRead => "tasks:read",
-            Self::PlanWrite => "tasks:write",
-            Self::BooksRead => "mcp:read",
-            Self::BooksWrite => "mcp:write",
-            Self::Manage => "full",
-        }
+named_enum! {
+    /// `Manage` covers keys and the rest of the account.
+    pub enum Scope {
+        PlanRead = "tasks:read", PlanWrite = "tasks:write", BooksRead = "mcp:read", BooksWrite = "mcp:write",
+        Manage = "full",
     }
 }
 

@@ -51,6 +51,12 @@ impl Event {
     pub fn account(action: &'static str, before: Option<Fields>, after: Option<Fields>) -> Self {
         Self { log: ACCOUNT_LOG, subject_id: None, action, before, after }
     }
+
+    /// An edit outside any task, with the fields that differ. `None` if none does.
+    pub fn account_edit<T: Serialize>(action: &'static str, before: &T, after: &T) -> Result<Option<Self>> {
+        let changed = difference(&fields(before)?, &fields(after)?);
+        Ok(changed.map(|(before, after)| Self::account(action, Some(before), Some(after))))
+    }
 }
 
 /// A record's fields, by their public names.
@@ -83,7 +89,8 @@ pub fn write(
         // Following the clock lets a time serve as a cursor.
         seq = (seq + 1).max(now * 1000);
         let (actor, actor_name) = (caller.actor, caller.name().map(str::to_owned));
-        let entry = Entry { at: now, actor, actor_name, by: caller.by(), action: action.into(), before, after };
+        let entry =
+            Entry { at: now, actor, actor_name, by: caller.by(), action: action.into(), before, after };
         set.save(&EVENTS, (log, seq, subject_id, actor, caller.name(), credential_id, client_id, entry))?;
     }
     set.counters.insert(SEQUENCE, seq);

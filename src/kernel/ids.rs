@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use uuid::{Builder, Uuid};
+use uuid::Builder;
+use uuid::fmt::Hyphenated;
 
 use super::values::Millis;
 
@@ -39,7 +40,7 @@ impl<'a> Ids<'a> {
 
 /// The id in its stored spelling, if the text is one.
 pub fn parse(text: &str) -> Option<String> {
-    Uuid::try_parse(text).ok().map(|id| id.to_string())
+    text.parse::<Hyphenated>().ok().map(|id| id.to_string())
 }
 
 /// Sorts before every id made at or after `at`.

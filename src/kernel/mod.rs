@@ -23,12 +23,12 @@ pub mod prelude {
     pub use super::caller::{Actor, Caller, Scope};
     pub use super::change::Change;
     pub use super::context::Context;
-    pub use super::db::Sql;
+    pub use super::db::{Param, Sql};
     pub use super::error::{Code, Error, Result};
-    pub use super::input::{Nullable, Patch};
-    pub use super::query::Query;
+    pub use super::input::{Nullable, Patch, excerpt};
+    pub use super::query::{Page, Queries, Query};
     pub use super::table::Table;
     pub use super::tool::{About, ChangeTool, ReadTool, Replay, Tool};
     pub use super::values::*;
-    pub use crate::sql;
+    pub use crate::{named_enum, sql};
 }

@@ -6,19 +6,49 @@ use serde::de::DeserializeOwned;
 
 use super::db::{Database, Rows, Sql};
 use super::error::{Error, Result};
+use crate::sql;
 
 pub struct Query<T> {
     sql: Sql,
     decode: fn(Rows) -> Result<T>,
 }
 
+/// Some of a list's records, and how many there are in all.
+pub struct Page<T> {
+    pub items: Vec<T>,
+    pub total: usize,
+}
+
+fn decode_all<T: DeserializeOwned>(rows: Rows) -> Result<Vec<T>> {
+    rows.into_iter().map(|row| Ok(serde_json::from_str(&row)?)).collect()
+}
+
 impl Sql {
     pub fn all<T: DeserializeOwned>(self) -> Query<Vec<T>> {
-        Query { sql: self, decode: |rows| rows.iter().map(|row| Ok(serde_json::from_str(row)?)).collect() }
+        Query { sql: self, decode: decode_all }
+    }
+
+    /// The records, and the number that `total` selects, in one statement.
+    pub fn page<T: DeserializeOwned>(self, total: Sql) -> Query<Page<T>> {
+        let sql =
+            sql!("SELECT * FROM (").then(self).then(sql!(") UNION ALL SELECT json_quote((")).then(total);
+        let decode = |mut rows: Rows| {
+            let total = serde_json::from_str(&rows.pop().unwrap_or_default())?;
+            Ok(Page { items: decode_all(rows)?, total })
+        };
+        Query { sql: sql.then(sql!("))")), decode }
     }
 
     pub fn optional<T: DeserializeOwned>(self) -> Query<Option<T>> {
         Query { sql: self, decode: |rows| Ok(rows.first().map(|row| serde_json::from_str(row)).transpose()?) }
+    }
+
+    /// Whether the query yields a row.
+    pub fn exists(self) -> Query<bool> {
+        Query {
+            sql: sql!("SELECT '1' WHERE EXISTS (").then(self).then(sql!(")")),
+            decode: |rows| Ok(!rows.is_empty()),
+        }
     }
 
     pub fn one<T: DeserializeOwned>(self) -> Query<T> {
@@ -59,6 +89,16 @@ impl<Q: Queries> Queries for Option<Q> {
 
     fn decode(self, results: &mut IntoIter<Rows>) -> Result<Self::Output> {
         self.map(|queries| queries.decode(results)).transpose()
+    }
+}
+
+impl Queries for () {
+    type Output = ();
+
+    fn take_statements(&mut self, _: &mut Vec<Sql>) {}
+
+    fn decode(self, _: &mut IntoIter<Rows>) -> Result<()> {
+        Ok(())
     }
 }
 

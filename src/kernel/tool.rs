@@ -58,7 +58,12 @@ pub struct About {
 }
 
 impl About {
-    pub const fn new(scope: Scope, name: &'static str, title: &'static str, description: &'static str) -> Self {
+    pub const fn new(
+        scope: Scope,
+        name: &'static str,
+        title: &'static str,
+        description: &'static str,
+    ) -> Self {
         Self { name, title, description, scope, destructive: false, idempotent: true, owner_only: false }
     }
 

@@ -16,7 +16,9 @@ use crate::kernel::tool::Tool;
 pub fn files() -> Vec<(String, String)> {
     let listed = TOOLS.iter().filter(|tool| Profile::Default.serves(tool));
     let definitions: Vec<_> = listed.map(|tool| (tool, definition(tool))).collect();
-    let schemas = definitions.iter().map(|(tool, json)| (format!("schemas/{}.json", tool.about.name), format!("{json:#}\n")));
+    let schemas = definitions
+        .iter()
+        .map(|(tool, json)| (format!("schemas/{}.json", tool.about.name), format!("{json:#}\n")));
     schemas.chain([("docs/tools.md".into(), reference::render(&definitions))]).collect()
 }
 
@@ -40,7 +42,8 @@ pub fn definition(tool: &Tool) -> Value {
 
 fn input(tool: &Tool) -> Value {
     // Some models' APIs refuse a `$ref` in a tool's parameters.
-    let mut generator = SchemaSettings::draft2020_12().with(|it| it.inline_subschemas = true).into_generator();
+    let mut generator =
+        SchemaSettings::draft2020_12().with(|it| it.inline_subschemas = true).into_generator();
     let [own, _] = tool.schemas;
     let own = own(&mut generator);
     let controls = Controls::json_schema(&mut generator);
@@ -67,7 +70,9 @@ fn output(tool: &Tool) -> Value {
     let is_object = result.get("$ref").is_some() || result.get("type").is_some_and(|kind| kind == "object");
     let mut branches = match result.get("anyOf").and_then(Value::as_array) {
         // An optional record: the record itself, or a wrapped null.
-        Some(options) => options.iter().take(1).cloned().chain([holding("result", json!({ "type": "null" }))]).collect(),
+        Some(options) => {
+            options.iter().take(1).cloned().chain([holding("result", json!({ "type": "null" }))]).collect()
+        }
         None if is_object => vec![result],
         None => vec![holding("result", result)],
     };

@@ -37,13 +37,22 @@ fn section(tool: &Tool, input: &Value) -> String {
             format!("| {bold}`{name}`{bold} | {} | {} |\n", shape(schema), note(schema))
         })
         .collect();
-    let table = if rows.is_empty() { rows } else { format!("\n| Argument | Type | Notes |\n| --- | --- | --- |\n{rows}") };
+    let table = if rows.is_empty() {
+        rows
+    } else {
+        format!("\n| Argument | Type | Notes |\n| --- | --- | --- |\n{rows}")
+    };
     format!("\n## {}\n\n{}\n\n{marks}.\n{table}", about.name, about.description)
 }
 
 fn fields(object: &Value) -> impl Iterator<Item = (&String, &Value, bool)> {
-    let is_required = |name: &String| object["required"].as_array().is_some_and(|all| all.iter().any(|it| it == name));
-    object["properties"].as_object().into_iter().flatten().map(move |(name, schema)| (name, schema, is_required(name)))
+    let is_required =
+        |name: &String| object["required"].as_array().is_some_and(|all| all.iter().any(|it| it == name));
+    object["properties"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(move |(name, schema)| (name, schema, is_required(name)))
 }
 
 fn note(schema: &Value) -> &str {
@@ -57,7 +66,9 @@ fn shape(schema: &Value) -> String {
         (Value::Null, high) => format!(" (≤{high})"),
         (low, high) => format!(" ({low} to {high})"),
     };
-    let join = |items: &[Value], show: fn(&Value) -> String, between| items.iter().map(show).collect::<Vec<_>>().join(between);
+    let join = |items: &[Value], show: fn(&Value) -> String, between| {
+        items.iter().map(show).collect::<Vec<_>>().join(between)
+    };
     if let Some(options) = schema["anyOf"].as_array() {
         return join(options, shape, " or ");
     }
@@ -69,7 +80,8 @@ fn shape(schema: &Value) -> String {
         "number" => format!("number{}", range("minimum", "maximum")),
         "array" => format!("list{} of {}", range("minItems", "maxItems"), shape(&schema["items"])),
         "object" if schema["properties"].is_object() => {
-            let names = fields(schema).map(|(name, _, required)| format!("{name}{}", if required { "" } else { "?" }));
+            let names = fields(schema)
+                .map(|(name, _, required)| format!("{name}{}", if required { "" } else { "?" }));
             format!("`{{{}}}`", names.collect::<Vec<_>>().join(", "))
         }
         other => other.into(),

@@ -29,8 +29,10 @@ pub fn input(schema: &mut Value) {
 pub fn output(schema: &mut Value) {
     each(schema, |schema| {
         let required = schema.get("required").and_then(Value::as_array).cloned().unwrap_or_default();
-        for (name, field) in schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten() {
-            if let Some(field) = field.as_object_mut().filter(|_| !required.iter().any(|known| known == name)) {
+        for (name, field) in schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten()
+        {
+            if let Some(field) = field.as_object_mut().filter(|_| !required.iter().any(|known| known == name))
+            {
                 drop_null(field);
             }
         }
@@ -63,7 +65,8 @@ fn drop_null(schema: &mut Object) {
     if let Some(Value::Array(values)) = schema.get_mut("enum") {
         values.retain(|value| !value.is_null());
     }
-    if let Some([Value::Object(inner), null]) = schema.get("anyOf").and_then(Value::as_array).map(Vec::as_slice)
+    if let Some([Value::Object(inner), null]) =
+        schema.get("anyOf").and_then(Value::as_array).map(Vec::as_slice)
         && *null == json!({ "type": "null" })
     {
         let inner = inner.clone();

@@ -25,7 +25,7 @@ impl Problem {
         de::Error::custom(format_args!("is required and must be {expected}"))
     }
 
-    pub(super) fn inside(self, step: impl Display) -> Self {
+    pub fn inside(self, step: impl Display) -> Self {
         let dot = if self.path.is_empty() || self.path.starts_with('[') { "" } else { "." };
         Self { path: format!("{step}{dot}{}", self.path), ..self }
     }

@@ -16,9 +16,9 @@ impl Reader<'_> {
             None => return Problem::missing(expected),
             Some(Value::Null) => Unexpected::Unit,
             Some(Value::Bool(value)) => Unexpected::Bool(*value),
-            Some(Value::Number(number)) => {
-                number.as_i64().map_or(Unexpected::Float(number.as_f64().unwrap_or_default()), Unexpected::Signed)
-            }
+            Some(Value::Number(number)) => number
+                .as_i64()
+                .map_or(Unexpected::Float(number.as_f64().unwrap_or_default()), Unexpected::Signed),
             Some(Value::String(text)) => Unexpected::Str(text),
             Some(Value::Array(_)) => Unexpected::Seq,
             Some(Value::Object(_)) => Unexpected::Map,
@@ -144,7 +144,9 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
 
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, Problem> {
         let Some((index, item)) = self.0.next() else { return Ok(None) };
-        seed.deserialize(Reader(Some(item))).map(Some).map_err(|problem| problem.inside(format_args!("[{index}]")))
+        seed.deserialize(Reader(Some(item)))
+            .map(Some)
+            .map_err(|problem| problem.inside(format_args!("[{index}]")))
     }
 
     fn size_hint(&self) -> Option<usize> {

@@ -8,6 +8,7 @@ use serde::de::{Error, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::inline_schema;
+use crate::kernel::error;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct List<T, const MAX: usize, const MIN: usize = 0>(pub Vec<T>);
@@ -30,6 +31,18 @@ pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
         }
     }
     kept
+}
+
+/// The ids of a list's items. One that has none gets the prefix and the lowest number still free.
+pub fn fill_ids(list: &str, prefix: char, given: Vec<Option<&str>>) -> error::Result<Vec<String>> {
+    let taken: Vec<_> = given.iter().flatten().copied().collect();
+    if let Some(id) = taken.iter().find(|id| taken.iter().filter(|other| other == id).count() > 1) {
+        return Err(error::Error::invalid(format!(
+            "`{list}` has the id {id:?} twice. Each must be different."
+        )));
+    }
+    let mut free = (1..).map(|number| format!("{prefix}{number}")).filter(|id| !taken.contains(&id.as_str()));
+    Ok(given.iter().filter_map(|id| id.map(str::to_owned).or_else(|| free.next())).collect())
 }
 
 impl<'de, T: Deserialize<'de>, const MAX: usize, const MIN: usize> Deserialize<'de> for List<T, MAX, MIN> {

@@ -5,7 +5,7 @@ mod number;
 mod text;
 mod time;
 
-pub use list::{List, distinct};
+pub use list::{List, distinct, fill_ids};
 pub use number::{Number, Whole};
 pub use text::{FromText, Text, Trimmed, WebUrl, cut, fold, length, text_visitor};
 pub use time::{ClockTime, DAY, Day, DayArgument, HOUR, Instant, MINUTE, Millis, Zone, iso};
@@ -44,5 +44,31 @@ macro_rules! text_value {
     };
     ($type:ty, $schema:tt) => {
         $crate::text_value!([] $type, $schema);
+    };
+}
+
+/// An enum with one spelling of each value, for JSON, schemas and SQL alike.
+#[macro_export]
+macro_rules! named_enum {
+    (
+        $(#[$attribute:meta])*
+        $visibility:vis enum $name:ident { $($(#[$mark:meta])* $variant:ident = $text:literal),+ $(,)? }
+    ) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        $(#[$attribute])*
+        #[schemars(inline)]
+        $visibility enum $name {
+            $($(#[$mark])* #[serde(rename = $text)] $variant),+
+        }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            pub const fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $text),+
+                }
+            }
+        }
     };
 }

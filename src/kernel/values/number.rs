@@ -12,6 +12,8 @@ use crate::inline_schema;
 pub struct Whole<const MIN: i64, const MAX: i64>(i64);
 
 impl<const MIN: i64, const MAX: i64> Whole<MIN, MAX> {
+    pub const LEAST: Self = Self(MIN);
+
     pub fn new(value: i64) -> Option<Self> {
         (MIN..=MAX).contains(&value).then_some(Self(value))
     }
@@ -34,7 +36,9 @@ impl<const MIN: i64, const MAX: i64> From<Whole<MIN, MAX>> for i64 {
 
 impl<'de, const MIN: i64, const MAX: i64> Deserialize<'de> for Whole<MIN, MAX> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_f64(Range { min: MIN, max: MAX, whole: true }).map(|value| Self(value as i64))
+        deserializer
+            .deserialize_f64(Range { min: MIN, max: MAX, whole: true })
+            .map(|value| Self(value as i64))
     }
 }
 
@@ -58,7 +62,11 @@ impl<'de> Deserialize<'de> for Number {
 
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if self.0.fract() == 0.0 { serializer.serialize_i64(self.0 as i64) } else { serializer.serialize_f64(self.0) }
+        if self.0.fract() == 0.0 {
+            serializer.serialize_i64(self.0 as i64)
+        } else {
+            serializer.serialize_f64(self.0)
+        }
     }
 }
 
@@ -83,7 +91,10 @@ impl Visitor<'_> for Range {
             return Ok(value);
         }
         let exact = is_whole && value.abs() <= Number::LIMIT as f64;
-        Err(E::invalid_value(if exact { Unexpected::Signed(value as i64) } else { Unexpected::Float(value) }, &self))
+        Err(E::invalid_value(
+            if exact { Unexpected::Signed(value as i64) } else { Unexpected::Float(value) },
+            &self,
+        ))
     }
 
     fn visit_i64<E: de::Error>(self, value: i64) -> Result<f64, E> {

@@ -1,0 +1,3 @@
+//! What reaches across the areas of Daybook.
+
+pub mod search;

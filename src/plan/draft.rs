@@ -1,0 +1,199 @@
+//! Tasks being changed in memory. One tool or a hundred edit the same draft, which is then saved once.
+
+use std::collections::{BTreeMap, HashMap};
+
+use indexmap::IndexMap;
+
+use super::family::Family;
+use super::needs::Needs;
+use super::projects::{self, Project, ProjectRef};
+use super::reference::TaskRef;
+use super::store::{self, Private, Tally};
+use super::task::{Source, Task};
+use crate::kernel::history::{self, Event, Fields};
+use crate::kernel::prelude::*;
+
+/// The counter of task numbers.
+const NUMBERS: &str = "task";
+
+/// Fields that history leaves out: they never change, always change, or follow from others.
+const UNRECORDED: [&str; 6] = ["id", "ref", "createdAt", "updatedAt", "clientId", "rrule"];
+
+pub struct Draft<'a, 'b> {
+    pub change: &'a mut Change<'b>,
+    pub projects: Vec<Project>,
+    /// The task of each change so far, for `"$1"`.
+    pub steps: Vec<Option<String>>,
+    slots: IndexMap<String, Slot>,
+    sources: HashMap<String, String>,
+    family: Family,
+}
+
+struct Slot {
+    task: Task,
+    private: Private,
+    /// Where the stored row is counted. `None` for a new task.
+    counted: Option<Tally>,
+    changed: bool,
+}
+
+impl<'a, 'b> Draft<'a, 'b> {
+    pub async fn load(change: &'a mut Change<'b>, needs: Needs) -> Result<Self> {
+        Ok(Self::load_with(change, needs, ()).await?.0)
+    }
+
+    /// Runs `more` queries in the same round trip.
+    pub async fn load_with<Q: Queries>(
+        change: &'a mut Change<'b>,
+        needs: Needs,
+        more: Q,
+    ) -> Result<(Self, Q::Output)> {
+        let (loaded, more) = needs.load(change.context, more).await?;
+        let slot = |(task, private): (Task, Private)| {
+            (task.id.clone(), Slot { counted: Some(store::tally(&task)), task, private, changed: false })
+        };
+        let draft = Self {
+            change,
+            projects: loaded.projects,
+            steps: Vec::new(),
+            slots: loaded.tasks.into_iter().map(slot).collect(),
+            sources: loaded.sources,
+            family: loaded.family,
+        };
+        Ok((draft, more))
+    }
+
+    pub fn tasks(&self) -> impl Iterator<Item = &Task> {
+        self.slots.values().map(|slot| &slot.task)
+    }
+
+    pub fn by_id(&self, id: &str) -> Option<&Task> {
+        self.slots.get(id).map(|slot| &slot.task)
+    }
+
+    pub fn by_source(&self, source: &Source) -> Option<&Task> {
+        self.by_id(self.sources.get(&source.key())?)
+    }
+
+    pub fn find(&self, task: &TaskRef) -> Result<&Task> {
+        task.confirm(match task {
+            TaskRef::Id(id) => self.by_id(id),
+            TaskRef::Number(number) => self.tasks().find(|task| task.number == *number),
+            TaskRef::Step(step) => {
+                step.checked_sub(1).and_then(|index| self.by_id(self.steps.get(index)?.as_deref()?))
+            }
+        })
+    }
+
+    /// A copy to edit and hand to `update`.
+    pub fn checkout(&self, task: &TaskRef) -> Result<Task> {
+        self.find(task).cloned()
+    }
+
+    /// The same, for the changes that a trashed task refuses.
+    pub fn checkout_untrashed(&self, task: &TaskRef) -> Result<Task> {
+        let task = self.checkout(task)?;
+        task.refuse_if_trashed()?;
+        Ok(task)
+    }
+
+    /// Saved along with the task's next change.
+    pub fn private(&mut self, task: &Task) -> Result<&mut Private> {
+        Ok(&mut self.slot(task)?.private)
+    }
+
+    fn slot(&mut self, task: &Task) -> Result<&mut Slot> {
+        self.slots.get_mut(&task.id).ok_or_else(|| Error::internal("the task is not in the draft"))
+    }
+
+    /// A task with an id and nothing else, to fill in and hand to `create`.
+    pub fn blank(&self) -> Task {
+        let now = self.change.now;
+        Task { id: self.change.ids.next(), created_at: now, updated_at: now, ..Task::default() }
+    }
+
+    /// Numbers a new task and adds it. Its history shows `after`, or else its initial fields.
+    pub fn create(&mut self, mut task: Task, action: &'static str, after: Option<Fields>) -> Result<Task> {
+        task.settle()?;
+        task.number = self.change.next_number(NUMBERS)?;
+        if let Some(source) = &task.source {
+            self.sources.insert(source.key(), task.id.clone());
+            self.change.save(&store::SOURCES, (source.key(), &task.id))?;
+        }
+        self.note(&task, action, after.map_or_else(|| recorded(&task), Ok)?);
+        let slot = Slot { task: task.clone(), private: Private::default(), counted: None, changed: true };
+        self.slots.insert(task.id.clone(), slot);
+        Ok(task)
+    }
+
+    /// Takes an edited copy back. One that differs in nothing leaves no trace.
+    pub fn update(&mut self, mut task: Task, action: &'static str) -> Result<Task> {
+        task.settle()?;
+        let now = self.change.now;
+        let slot = self.slot(&task)?;
+        if let Some((before, after)) = history::difference(&recorded(&slot.task)?, &recorded(&task)?) {
+            // It serves as the task's version, so it moves on even within one millisecond.
+            task.updated_at = now.max(slot.task.updated_at + 1);
+            slot.task = task.clone();
+            slot.changed = true;
+            self.record(&task, action, Some(before), after);
+        }
+        Ok(task)
+    }
+
+    /// Adds to a task's history without changing the task.
+    pub fn note(&mut self, task: &Task, action: &'static str, after: Fields) {
+        self.record(task, action, None, after);
+    }
+
+    fn record(&mut self, task: &Task, action: &'static str, before: Option<Fields>, after: Fields) {
+        let subject_id = Some(task.id.clone());
+        self.change.record(Event { log: store::LOG, subject_id, action, before, after: Some(after) });
+    }
+
+    pub fn set_project(&self, task: &mut Task, project: Option<&ProjectRef>) -> Result<()> {
+        let chosen =
+            project.map(|project| projects::destination(&self.projects, project, task.project_id.as_deref()));
+        task.project_id = chosen.transpose()?.flatten();
+        Ok(())
+    }
+
+    pub fn set_parent(&mut self, task: &mut Task, parent: Option<&TaskRef>) -> Result<()> {
+        let parent = parent.map(|parent| self.checkout(parent)).transpose()?;
+        match &parent {
+            None => self.family.detach(&task.id),
+            Some(parent) if task.parent_id.as_ref() == Some(&parent.id) => {}
+            Some(parent) => {
+                parent.refuse_if_trashed()?;
+                self.family.attach(&task.id, parent)?;
+            }
+        }
+        task.parent_id = parent.map(|parent| parent.id);
+        Ok(())
+    }
+
+    /// Puts the changed rows, and what they do to the counts, into the change.
+    pub fn save(self) -> Result<()> {
+        let mut changed: Vec<_> = self.slots.into_values().filter(|slot| slot.changed).collect();
+        // The index that allows one now task is checked row by row, so the new one goes last.
+        changed.sort_by_key(|slot| slot.task.is_now);
+        let mut counts = BTreeMap::<Tally, i64>::new();
+        for Slot { task, private, counted, .. } in changed {
+            store::save(self.change, &task, &private)?;
+            *counts.entry(store::tally(&task)).or_default() += 1;
+            counted.into_iter().for_each(|tally| *counts.entry(tally).or_default() -= 1);
+        }
+        for ((project, place, status), difference) in
+            counts.into_iter().filter(|(_, difference)| *difference != 0)
+        {
+            self.change.save(&store::COUNTS, (project, place, status, difference))?;
+        }
+        Ok(())
+    }
+}
+
+fn recorded(task: &Task) -> Result<Fields> {
+    let mut fields = history::fields(task)?;
+    fields.retain(|name, _| !UNRECORDED.contains(&name.as_str()));
+    Ok(fields)
+}

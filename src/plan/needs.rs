@@ -1,0 +1,145 @@
+//! What changes to tasks need loaded, gathered so that one round trip serves them all.
+
+use std::collections::HashMap;
+
+use super::family::Family;
+use super::projects::{self, Project};
+use super::reference::TaskRef;
+use super::store::Private;
+use super::task::{Source, Task};
+use crate::kernel::prelude::*;
+
+#[derive(Default)]
+pub struct Needs {
+    named: Selection,
+    /// Tasks that get another parent, and so need their subtasks known.
+    moved: Selection,
+    ancestors: bool,
+    successors: bool,
+    projects: bool,
+}
+
+pub(super) struct Loaded {
+    pub tasks: Vec<(Task, Private)>,
+    pub sources: HashMap<String, String>,
+    pub projects: Vec<Project>,
+    pub family: Family,
+}
+
+impl Needs {
+    pub fn task(&mut self, task: &TaskRef) {
+        self.named.add(task);
+    }
+
+    pub fn source(&mut self, source: &Source) {
+        self.named.sources.push(source.key());
+    }
+
+    pub fn now_task(&mut self) {
+        self.named.now = true;
+    }
+
+    /// The tasks whose ids the query selects.
+    pub fn matching(&mut self, ids: Sql) {
+        self.named.query = Some(ids);
+    }
+
+    /// The next occurrences that the named tasks have made.
+    pub fn successors(&mut self) {
+        self.successors = true;
+    }
+
+    pub fn projects(&mut self) {
+        self.projects = true;
+    }
+
+    /// What it takes to put `child`, or a new task, under `parent`.
+    pub fn parent(&mut self, parent: &TaskRef, child: Option<&TaskRef>) {
+        self.task(parent);
+        self.ancestors = true;
+        child.into_iter().for_each(|child| self.moved.add(child));
+    }
+
+    pub(super) async fn load<Q: Queries>(self, cx: Context<'_>, more: Q) -> Result<(Loaded, Q::Output)> {
+        let workspace = cx.workspace;
+        let named = self.named.ids(workspace);
+        // "$1" may turn out to be any of the named tasks.
+        let moved = if self.moved.has_step { named.clone() } else { self.moved.ids(workspace) };
+        let family =
+            named.clone().filter(|_| self.ancestors).map(|named| Family::query(workspace, named, moved));
+        let sources = (!self.named.sources.is_empty()).then(|| {
+            self.named.select_sources("json_array(source, task_id)", workspace).all::<(String, String)>()
+        });
+        let tasks = named.map(|named| self.select_tasks(named, workspace));
+        let (tasks, sources, projects, family, more) =
+            cx.load((tasks, sources, self.projects.then(|| projects::all(workspace)), family, more)).await?;
+        let loaded = Loaded {
+            tasks: tasks.unwrap_or_default(),
+            sources: sources.into_iter().flatten().collect(),
+            projects: projects.unwrap_or_default(),
+            family: family.into_iter().flatten().collect(),
+        };
+        Ok((loaded, more))
+    }
+
+    fn select_tasks(&self, named: Sql, workspace: &str) -> Query<Vec<(Task, Private)>> {
+        let select = |columns: &str, ids: Sql| {
+            sql!(format!("SELECT {columns} FROM tasks WHERE workspace_id = ? AND id IN ("), workspace)
+                .then(ids)
+                .then(sql!(")"))
+        };
+        let record = "'[' || doc || ',' || private || ']'";
+        let mut tasks = select(record, named.clone());
+        if self.successors {
+            tasks =
+                tasks.then(sql!("UNION ALL")).then(select(record, select("private ->> 'successor'", named)));
+        }
+        tasks.all()
+    }
+}
+
+#[derive(Default)]
+struct Selection {
+    ids: Vec<String>,
+    numbers: Vec<i64>,
+    sources: Vec<String>,
+    now: bool,
+    query: Option<Sql>,
+    has_step: bool,
+}
+
+impl Selection {
+    fn add(&mut self, task: &TaskRef) {
+        match task {
+            TaskRef::Id(id) => self.ids.push(id.clone()),
+            TaskRef::Number(number) => self.numbers.push(*number),
+            TaskRef::Step(_) => self.has_step = true,
+        }
+    }
+
+    fn select_sources(&self, columns: &str, workspace: &str) -> Sql {
+        sql!(
+            format!(
+                "SELECT {columns} FROM task_sources WHERE workspace_id = ? AND source IN (SELECT value FROM json_each(?))"
+            ),
+            workspace,
+            Param::list(self.sources.clone())
+        )
+    }
+
+    /// A query for the ids, unless nothing is selected.
+    fn ids(&self, workspace: &str) -> Option<Sql> {
+        let tasks = || sql!("SELECT id FROM tasks WHERE workspace_id = ? AND", workspace);
+        let listed = |list: Param| sql!("SELECT value FROM json_each(?)", list);
+        let parts = [
+            (!self.ids.is_empty()).then(|| listed(Param::list(self.ids.clone()))),
+            (!self.numbers.is_empty()).then(|| {
+                tasks().then(sql!("ref IN (")).then(listed(Param::list(self.numbers.clone()))).then(sql!(")"))
+            }),
+            (!self.sources.is_empty()).then(|| self.select_sources("task_id", workspace)),
+            self.now.then(|| tasks().then(sql!("is_now = 1"))),
+            self.query.clone().map(|query| sql!("SELECT * FROM (").then(query).then(sql!(")"))),
+        ];
+        parts.into_iter().flatten().reduce(|all, part| all.then(sql!("UNION ALL")).then(part))
+    }
+}

@@ -1,0 +1,40 @@
+//! Erases what has been in the trash for over 30 days.
+
+use super::store::{self, COUNTS};
+use super::task::{Place, Status};
+use crate::kernel::prelude::*;
+
+const KEPT_FOR: Millis = 30 * DAY;
+const TASKS_PER_STEP: usize = 200;
+
+/// Erases some of what is due, and asks to be woken for the rest.
+pub async fn step(change: &mut Change<'_>) -> Result<()> {
+    let workspace = change.workspace;
+    let oldest = sql!("SELECT json_array(id, project_id, status, deleted_at)")
+        .then(store::within(workspace))
+        .then(sql!("AND place = 'trash' ORDER BY deleted_at LIMIT ?", TASKS_PER_STEP + 1));
+    let oldest: Vec<(String, String, Status, Millis)> = change.load(oldest.all()).await?;
+    let is_due = |(.., deleted_at): &&(_, _, _, Millis)| change.now - deleted_at > KEPT_FOR;
+    let due: Vec<_> = oldest.iter().take(TASKS_PER_STEP).take_while(is_due).collect();
+    if let Some((.., deleted_at)) = oldest.get(due.len()) {
+        change.wake_by((deleted_at + KEPT_FOR + 1).max(change.now));
+    }
+    if due.is_empty() {
+        return Ok(());
+    }
+    for (_, project, status, _) in &due {
+        change.save(&COUNTS, (project, Place::Trash, status, -1))?;
+    }
+    let ids = Param::list(due.iter().map(|(id, ..)| id.as_str()));
+    for (statement, column) in [
+        ("UPDATE tasks SET parent_id = NULL, doc = json_remove(doc, '$.parentId')", "parent_id"),
+        ("DELETE FROM events", "subject_id"),
+        ("DELETE FROM task_sources", "task_id"),
+        ("DELETE FROM tasks", "id"),
+    ] {
+        let text =
+            format!("{statement} WHERE workspace_id = ? AND {column} IN (SELECT value FROM json_each(?))");
+        change.execute(sql!(text, workspace, ids.clone()));
+    }
+    Ok(())
+}

@@ -1,0 +1,186 @@
+//! A task's row: the columns derived from it, and the SQL that knows how they are spelled.
+
+use super::reference::TaskRef;
+use super::task::{Place, Status, Task};
+use crate::kernel::prelude::*;
+
+/// The history log of tasks.
+pub const LOG: &str = "task";
+
+const TASKS: Table = Table {
+    name: "tasks",
+    key: &["id"],
+    columns: &[
+        "ref",
+        "place",
+        "status",
+        "project_id",
+        "parent_id",
+        "is_now",
+        "is_blocked",
+        "priority",
+        "schedule",
+        "completed_at",
+        "deleted_at",
+        "labels",
+        "search",
+        "private",
+        "doc",
+    ],
+    sums: &[],
+};
+
+pub(super) const COUNTS: Table =
+    Table { name: "task_counts", key: &["project_id", "place", "status"], columns: &[], sums: &["tasks"] };
+
+pub(super) const SOURCES: Table =
+    Table { name: "task_sources", key: &["source"], columns: &["task_id"], sums: &[] };
+
+/// Tasks in the plan that are not done.
+pub const OPEN: &str = "place = 'plan' AND status IN ('todo', 'doing')";
+
+/// Spelled as in the partial indexes that serve it.
+pub const DONE: &str = "place = 'plan' AND status = 'done'";
+
+/// Tasks that can be started, wherever they are kept.
+pub const READY: &str = "status <> 'done' AND NOT is_blocked AND NOT EXISTS (
+    SELECT 1 FROM tasks child INDEXED BY tasks_by_parent
+    WHERE child.workspace_id = tasks.workspace_id AND child.parent_id = tasks.id
+      AND child.place = 'plan' AND child.status <> 'done')";
+
+/// What the rules remember about a task and tools do not show.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Private {
+    /// The next occurrence that completing this one made.
+    pub successor: Option<String>,
+}
+
+/// The row of `task_counts` that a task is counted in.
+pub(super) type Tally = (String, Place, Status);
+
+pub(super) fn tally(task: &Task) -> Tally {
+    (task.project_id.clone().unwrap_or_default(), task.place(), task.status)
+}
+
+pub(super) fn save(change: &mut Change, task: &Task, private: &Private) -> Result<()> {
+    let labels: String = task.labels.iter().map(|label| label_mark(label)).collect();
+    let texts = [&task.title].into_iter().chain(&task.note).chain(&task.resume_note).chain(&task.labels);
+    let search = texts.map(|text| fold(text)).collect::<Vec<_>>().join("\u{1f}");
+    let row = (
+        &task.id,
+        task.number,
+        task.place(),
+        task.status,
+        task.project_id.as_deref().unwrap_or_default(),
+        &task.parent_id,
+        task.is_now,
+        task.blocked_reason.is_some(),
+        task.priority,
+        schedule(task),
+        task.completed_at,
+        task.deleted_at,
+        labels,
+        search,
+        private,
+        task,
+    );
+    change.save(&TASKS, row)
+}
+
+/// Sorts undated tasks first, and a day's timed tasks before its untimed ones.
+pub(super) fn schedule(task: &Task) -> String {
+    let day = task.due_date.map_or("0000-00-00".into(), |day| day.to_string());
+    let time = task.due_time.map_or("24:00".into(), |time| time.to_string());
+    format!("{day}|{time}|{:013}|{}", task.created_at, task.id)
+}
+
+pub fn due_before(day: Day) -> Sql {
+    sql!("schedule > '1' AND schedule < ?", day.to_string())
+}
+
+pub fn due_on(day: Day) -> Sql {
+    sql!("schedule > ? AND schedule < ?", day.to_string(), format!("{day}~"))
+}
+
+pub fn due_after(day: Day) -> Sql {
+    sql!("schedule > ?", format!("{day}~"))
+}
+
+fn label_mark(label: &str) -> String {
+    format!("\n{}", serde_json::Value::from(label))
+}
+
+pub fn has_label(label: &str) -> Sql {
+    sql!("instr(labels, ?)", label_mark(label))
+}
+
+pub fn mentions(text: &str) -> Sql {
+    sql!("instr(search, ?)", fold(text))
+}
+
+/// `FROM tasks` of the workspace, ready for `.and(…)`.
+pub fn within(workspace: &str) -> Sql {
+    sql!("FROM tasks WHERE workspace_id = ?", workspace)
+}
+
+/// The same, for a query with a condition on `parent_id`, which narrows it more than any other can.
+pub fn subtasks_within(workspace: &str) -> Sql {
+    sql!("FROM tasks INDEXED BY tasks_by_parent WHERE workspace_id = ?", workspace)
+}
+
+/// How many tasks there are, read from `task_counts`. Takes conditions on project, place and status.
+pub fn counted(workspace: &str) -> Sql {
+    sql!("SELECT coalesce(sum(tasks), 0) FROM task_counts WHERE workspace_id = ?", workspace)
+}
+
+/// Written out, because only literal values let the planner choose a partial index.
+pub fn among(places: &[Place], statuses: &[Status]) -> Sql {
+    let one_of = |column: &str, values: Vec<&str>| match values.as_slice() {
+        [value] => format!("{column} = '{value}'"),
+        values => format!("{column} IN ('{}')", values.join("', '")),
+    };
+    let places = one_of("place", places.iter().map(|place| place.as_str()).collect());
+    sql!(format!(
+        "{places} AND {}",
+        one_of("status", statuses.iter().map(|status| status.as_str()).collect())
+    ))
+}
+
+pub fn find(workspace: &str, task: &TaskRef) -> Result<Query<Option<Task>>> {
+    Ok(sql!("SELECT doc").then(within(workspace)).and([task.condition()?]).optional())
+}
+
+/// The tasks with these ids, in that order. One that was purged is `not_found`.
+pub(super) async fn load_each(cx: Context<'_>, ids: &[Option<String>]) -> Result<Vec<Option<Task>>> {
+    let listed = sql!("id IN (SELECT value FROM json_each(?))", Param::list(ids.iter().flatten().cloned()));
+    let tasks = cx.load(sql!("SELECT doc").then(within(cx.workspace)).and([listed]).all::<Task>()).await?;
+    let pick =
+        |id: &String| TaskRef::Id(id.clone()).confirm(tasks.iter().find(|task| task.id == *id).cloned());
+    ids.iter().map(|id| id.as_ref().map(pick).transpose()).collect()
+}
+
+impl Replay for Option<Task> {
+    type Memo = Option<String>;
+
+    fn memo(&self) -> Self::Memo {
+        self.as_ref().map(|task| task.id.clone())
+    }
+
+    async fn replay(id: Self::Memo, cx: Context<'_>) -> Result<Self> {
+        Ok(load_each(cx, &[id]).await?.pop().flatten())
+    }
+}
+
+impl Replay for Task {
+    type Memo = String;
+
+    fn memo(&self) -> String {
+        self.id.clone()
+    }
+
+    async fn replay(id: String, cx: Context<'_>) -> Result<Self> {
+        let task = TaskRef::Id(id);
+        task.confirm(cx.load(find(cx.workspace, &task)?).await?)
+    }
+}

@@ -1,0 +1,181 @@
+//! A task, as it is stored and as tools return it.
+
+use super::repeat::Repeat;
+use crate::kernel::prelude::*;
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Task {
+    pub id: String,
+    #[serde(rename = "ref")]
+    pub number: i64,
+    pub title: String,
+    pub status: Status,
+    pub is_now: bool,
+    pub labels: Vec<String>,
+    pub links: Vec<Link>,
+    pub created_at: Millis,
+    pub updated_at: Millis,
+    pub note: Option<String>,
+    pub resume_note: Option<String>,
+    pub plan: Option<String>,
+    pub blocked_reason: Option<String>,
+    pub due_date: Option<Day>,
+    pub due_time: Option<ClockTime>,
+    pub repeat: Option<Repeat>,
+    pub rrule: Option<String>,
+    pub priority: Option<Priority>,
+    pub project_id: Option<String>,
+    pub parent_id: Option<String>,
+    pub checklist: Option<Vec<ChecklistItem>>,
+    pub reminders: Option<Vec<Reminder>>,
+    pub proof: Option<Proof>,
+    pub source: Option<Source>,
+    pub requested_by: Option<String>,
+    pub completed_at: Option<Millis>,
+    pub archived_at: Option<Millis>,
+    pub deleted_at: Option<Millis>,
+    pub client_id: Option<String>,
+    /// Added by some views, and never stored.
+    pub overdue: Option<bool>,
+}
+
+named_enum! {
+    #[derive(Default, PartialOrd, Ord)]
+    pub enum Status { #[default] Todo = "todo", Doing = "doing", Done = "done" }
+}
+
+named_enum! {
+    pub enum Priority { High = "high", Medium = "medium", Low = "low" }
+}
+
+named_enum! {
+    /// Where a task is kept. Each view looks in its own places, by index.
+    #[derive(PartialOrd, Ord)]
+    pub enum Place { Plan = "plan", Archive = "archive", Trash = "trash" }
+}
+
+named_enum! {
+    pub enum CheckResult { Pass = "pass", Fail = "fail" }
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Link {
+    pub url: String,
+    pub title: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ChecklistItem {
+    pub id: String,
+    pub title: String,
+    pub done: bool,
+}
+
+/// Either `minutesBefore`, or `time` with an optional `daysBefore`.
+#[skip_serializing_none]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Reminder {
+    pub minutes_before: Option<MinutesBefore>,
+    pub time: Option<ClockTime>,
+    pub days_before: Option<Whole<0, 30>>,
+}
+
+pub type MinutesBefore = Whole<0, 10080>;
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Proof {
+    pub summary: Option<String>,
+    pub links: Vec<Link>,
+    pub checks: Vec<Check>,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Check {
+    pub name: String,
+    pub result: CheckResult,
+    pub url: Option<String>,
+}
+
+#[skip_serializing_none]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Source {
+    pub kind: String,
+    #[serde(rename = "ref")]
+    pub reference: String,
+    pub url: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Brief {
+    pub id: String,
+    #[serde(rename = "ref")]
+    pub number: i64,
+    pub title: String,
+    pub status: Status,
+    pub due_date: Option<Day>,
+    pub due_time: Option<ClockTime>,
+}
+
+impl Source {
+    /// One text for the kind and the reference. A kind holds no colon, so no two are alike.
+    pub fn key(&self) -> String {
+        format!("{}:{}", self.kind, serde_json::Value::from(self.reference.as_str()))
+    }
+}
+
+impl Task {
+    pub fn place(&self) -> Place {
+        match (self.deleted_at, self.archived_at) {
+            (Some(_), _) => Place::Trash,
+            (None, Some(_)) => Place::Archive,
+            (None, None) => Place::Plan,
+        }
+    }
+
+    pub fn is_overdue(&self, today: Day) -> bool {
+        let is_open = self.status != Status::Done && self.place() == Place::Plan;
+        is_open && self.due_date.is_some_and(|due| due < today)
+    }
+
+    pub fn marked_overdue(self, today: Day) -> Self {
+        Self { overdue: Some(self.is_overdue(today)), ..self }
+    }
+
+    pub fn brief(&self) -> Brief {
+        let Self { number, status, due_date, due_time, .. } = *self;
+        Brief { id: self.id.clone(), number, title: self.title.clone(), status, due_date, due_time }
+    }
+
+    pub(super) fn refuse_if_trashed(&self) -> Result<()> {
+        match self.place() {
+            Place::Trash => {
+                Err(Error::invalid(format!("#{} is in the trash. Restore it first.", self.number)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// For work that only a task in the plan can be given.
+    pub(super) fn refuse_unless_in_plan(&self) -> Result<()> {
+        match self.place() {
+            Place::Archive => Err(Error::invalid(format!("#{} is archived. Restore it first.", self.number))),
+            _ => self.refuse_if_trashed(),
+        }
+    }
+
+    /// Checks what spans several fields, and brings the derived ones up to date.
+    pub(super) fn settle(&mut self) -> Result<()> {
+        if self.due_time.is_some() && self.due_date.is_none() {
+            return Err(Error::invalid("`dueTime` needs a `dueDate`."));
+        }
+        self.rrule = self.repeat.as_ref().map(|repeat| repeat.to_rrule(self.due_date));
+        Ok(())
+    }
+}

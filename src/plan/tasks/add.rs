@@ -1,0 +1,100 @@
+use super::TaskChange;
+use crate::kernel::prelude::*;
+use crate::plan::draft::Draft;
+use crate::plan::fields::{
+    self, Checklist, Labels, Links, LongText, Reminders, ShortText, SourceArgument, Title,
+};
+use crate::plan::needs::Needs;
+use crate::plan::projects::ProjectRef;
+use crate::plan::reference::TaskRef;
+use crate::plan::repeat::RepeatArgument;
+use crate::plan::task::{Priority, Source, Status, Task};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct AddTask {
+    title: Title,
+    note: Option<LongText>,
+    due_date: Option<DayArgument>,
+    due_time: Option<ClockTime>,
+    status: Option<OpenStatus>,
+    priority: Option<Priority>,
+    project_id: Option<ProjectRef>,
+    /// Makes it a subtask. Id or "#42"
+    parent_id: Option<TaskRef>,
+    labels: Option<Labels>,
+    links: Option<Links>,
+    checklist: Option<Checklist>,
+    repeat: Option<RepeatArgument>,
+    /// Left out, the defaults in settings apply; [] means none
+    reminders: Option<Reminders>,
+    /// Where to pick up
+    resume_note: Option<ShortText>,
+    /// How the work will be done
+    plan: Option<LongText>,
+    blocked_reason: Option<ShortText>,
+    /// The outside record that this comes from. The same kind and ref never make a second task
+    source: Option<SourceArgument>,
+    requested_by: Option<Trimmed<0, 200>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum OpenStatus {
+    Todo,
+    Doing,
+}
+
+impl TaskChange for AddTask {
+    const ABOUT: About = About::new(
+        Scope::PlanWrite,
+        "add_task",
+        "Add task",
+        "Adds a task. Only the title is needed. The result's ref is its permanent number, written \"#42\".",
+    )
+    .additive();
+    type Output = Task;
+
+    fn needs(&self, needs: &mut Needs) {
+        if let Some(source) = self.source.clone() {
+            needs.source(&source.into());
+        }
+        if let Some(parent) = &self.parent_id {
+            needs.parent(parent, None);
+        }
+        if self.project_id.is_some() {
+            needs.projects();
+        }
+    }
+
+    fn apply(self, draft: &mut Draft) -> Result<Task> {
+        let source = self.source.map(Source::from);
+        if let Some(known) = source.as_ref().and_then(|source| draft.by_source(source)) {
+            return Ok(known.clone());
+        }
+        let cx = draft.change.context;
+        let mut task = Task {
+            title: self.title.0,
+            note: self.note.map(Into::into),
+            due_date: self.due_date.map(|day| day.resolve(cx.today())),
+            due_time: self.due_time,
+            status: if let Some(OpenStatus::Doing) = self.status { Status::Doing } else { Status::Todo },
+            priority: self.priority,
+            labels: self.labels.map(fields::labels).unwrap_or_default(),
+            links: self.links.map(List::map_into).unwrap_or_default(),
+            checklist: self.checklist.map(fields::checklist).transpose()?.flatten(),
+            repeat: self.repeat.map(|repeat| repeat.resolve(cx)).transpose()?,
+            reminders: self.reminders.map(fields::reminders).transpose()?,
+            resume_note: self.resume_note.map(Into::into),
+            plan: self.plan.map(Into::into),
+            blocked_reason: self.blocked_reason.map(Into::into),
+            source,
+            requested_by: fields::unless_blank(self.requested_by),
+            client_id: draft.change.client_id.map(Into::into),
+            ..draft.blank()
+        };
+        draft.set_project(&mut task, self.project_id.as_ref())?;
+        draft.set_parent(&mut task, self.parent_id.as_ref())?;
+        draft.create(task, "create", None)
+    }
+}

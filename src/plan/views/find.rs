@@ -1,0 +1,162 @@
+//! `list_all`: search, filters and paging.
+
+use super::{Shown, View, cursor};
+use crate::kernel::prelude::*;
+use crate::plan::fields::{self, Labels};
+use crate::plan::projects::{ProjectFilter, ProjectRef};
+use crate::plan::reference::TaskRef;
+use crate::plan::store::{self, OPEN, READY};
+use crate::plan::task::{Place, Priority, Status, Task};
+
+/// The most tasks returned when no `limit` is given.
+const MOST_UNPAGED: usize = 2000;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ListAll {
+    /// Text in the title, note, resume note or a label
+    query: Option<Trimmed<0, 200>>,
+    status: Option<List<Status, 10>>,
+    /// Must have all
+    labels: Option<Labels>,
+    priority: Option<Priority>,
+    project_id: Option<ProjectRef>,
+    /// Only this task's subtasks
+    parent_id: Option<TaskRef>,
+    /// Exclusive. YYYY-MM-DD, today or tomorrow
+    due_before: Option<DayArgument>,
+    /// Exclusive
+    due_after: Option<DayArgument>,
+    overdue: Option<bool>,
+    /// Not done, not blocked and waiting for nothing
+    ready: Option<bool>,
+    /// Default true
+    include_done: Option<bool>,
+    include_archived: Option<bool>,
+    view: Option<View>,
+    limit: Option<Whole<1, 200>>,
+    /// An earlier nextCursor, with the same filters
+    cursor: Option<Text<1, 200>>,
+    at: Option<Instant>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Found<T = Shown> {
+    pub result: Vec<T>,
+    pub total: usize,
+    pub next_cursor: Option<String>,
+    #[serde(skip)]
+    is_paged: bool,
+}
+
+impl ListAll {
+    /// The conditions that `task_counts` can answer too.
+    fn coarse(&self, project: &ProjectFilter) -> Vec<Sql> {
+        let places: &[_] =
+            if self.include_archived == Some(true) { &[Place::Plan, Place::Archive] } else { &[Place::Plan] };
+        let wanted = |status: &Status| match self.status.as_ref().filter(|given| !given.0.is_empty()) {
+            Some(given) => given.0.contains(status),
+            None => *status != Status::Done || self.include_done != Some(false),
+        };
+        let statuses: Vec<_> = Status::ALL.iter().copied().filter(wanted).collect();
+        [store::among(places, &statuses)].into_iter().chain(project.condition()).collect()
+    }
+
+    fn fine(&self, workspace: &str, today: Day) -> Result<Vec<Sql>> {
+        let either = |wanted: bool, condition: Sql| {
+            if wanted { condition } else { sql!("NOT (").then(condition).then(sql!(")")) }
+        };
+        let parent = self.parent_id.as_ref().map(|parent| parent.select_id(workspace)).transpose()?;
+        let conditions = [
+            parent.map(|parent| sql!("parent_id = (").then(parent).then(sql!(")"))),
+            self.priority.map(|priority| sql!("priority = ?", priority.as_str())),
+            self.due_before.map(|day| store::due_before(day.resolve(today))),
+            self.due_after.map(|day| store::due_after(day.resolve(today))),
+            self.overdue.map(|wanted| either(wanted, sql!(OPEN).and([store::due_before(today)]))),
+            self.query.as_deref().filter(|text| !text.is_empty()).map(store::mentions),
+            self.ready.map(|wanted| either(wanted, sql!(READY))),
+        ];
+        let labels = self.labels.clone().map(fields::labels).unwrap_or_default();
+        Ok(labels
+            .iter()
+            .map(|label| store::has_label(label))
+            .chain(conditions.into_iter().flatten())
+            .collect())
+    }
+
+    /// The filters as given, so that a cursor outlasts midnight.
+    fn identity(&self, workspace: &str) -> String {
+        let Self { query, status, labels, priority, project_id, parent_id, due_before, due_after, .. } = self;
+        let flags = [self.overdue, self.ready, self.include_done, self.include_archived];
+        format!(
+            "{:?}",
+            (workspace, query, status, labels, priority, project_id, parent_id, due_before, due_after, flags)
+        )
+    }
+}
+
+impl ReadTool for ListAll {
+    const ABOUT: About = About::new(
+        Scope::PlanRead,
+        "list_all",
+        "Find tasks",
+        "Searches and filters tasks, undated ones first and then by due day. All filters must hold. \
+         Pass limit, and view \"brief\" unless you need every field.",
+    );
+    type Output = Found;
+
+    async fn run(self, cx: Context<'_>) -> Result<Found> {
+        let (workspace, today) = (cx.workspace, cx.at(self.at).today());
+        let identity = self.identity(workspace);
+        let after = self.cursor.as_deref().map(|given| cursor::decode(given, &identity)).transpose()?;
+        let project = ProjectFilter { project: self.project_id.as_ref(), workspace };
+        let (coarse, fine) = (self.coarse(&project), self.fine(workspace, today)?);
+        let is_counted = fine.is_empty();
+        let from = if self.parent_id.is_some() {
+            store::subtasks_within(workspace)
+        } else {
+            store::within(workspace)
+        };
+        let matching = from.and(coarse.clone()).and(fine);
+        let total = if is_counted {
+            store::counted(workspace).and(coarse)
+        } else {
+            sql!("SELECT count(*)").then(matching.clone())
+        };
+
+        let limit = self.limit.map_or(MOST_UNPAGED, Whole::size);
+        let rest = matching.and(after.map(|key| sql!("schedule > ?", key)));
+        let page = sql!("SELECT doc")
+            .then(rest)
+            .then(sql!("ORDER BY schedule LIMIT ?", limit + 1))
+            .page::<Task>(total);
+        let parent = self.parent_id.as_ref().map(|parent| parent.select_id(workspace)).transpose()?;
+        let (Page { mut items, total }, has_parent) =
+            project.load(cx, (page, parent.map(Sql::exists))).await?;
+        if let (Some(parent), Some(false)) = (&self.parent_id, has_parent) {
+            return Err(parent.unknown());
+        }
+
+        let has_more = items.len() > limit;
+        if has_more && self.limit.is_none() {
+            return Err(Error::invalid(format!(
+                "{total} tasks match, and at most {MOST_UNPAGED} fit in one answer. Give a `limit` of 1 to 200 and page with `cursor`."
+            )));
+        }
+        items.truncate(limit);
+        Ok(Found {
+            next_cursor: items
+                .last()
+                .filter(|_| has_more)
+                .map(|last| cursor::encode(&store::schedule(last), &identity)),
+            result: items.into_iter().map(|task| Shown::of(task.marked_overdue(today), self.view)).collect(),
+            total,
+            is_paged: self.limit.is_some() || self.cursor.is_some(),
+        })
+    }
+
+    fn text(found: &Found) -> Result<Option<String>> {
+        Ok((!found.is_paged).then(|| serde_json::to_string(&found.result)).transpose()?)
+    }
+}

@@ -1,0 +1,159 @@
+//! The views without paging: Today, the board and the trash.
+
+use std::collections::BTreeMap;
+
+use super::{MOST_LISTED, Shown, Truncation, View};
+use crate::kernel::prelude::*;
+use crate::plan::projects::{ProjectFilter, ProjectRef};
+use crate::plan::store::{self, DONE, OPEN};
+use crate::plan::task::{Place, Status, Task};
+
+const BY_SCHEDULE: &str = "ORDER BY schedule";
+const LAST_DONE_FIRST: &str = "ORDER BY completed_at DESC, ref DESC";
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ListToday {
+    project_id: Option<ProjectRef>,
+    view: Option<View>,
+    at: Option<Instant>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Today<T = Shown> {
+    pub date: Day,
+    pub timezone: Zone,
+    pub now: Option<T>,
+    pub overdue: Vec<T>,
+    pub today: Vec<T>,
+    pub done_today: Vec<T>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub truncated: Option<BTreeMap<String, usize>>,
+}
+
+impl ReadTool for ListToday {
+    const ABOUT: About = About::new(
+        Scope::PlanRead,
+        "list_today",
+        "Today",
+        "The day at a glance: today's date, the now task, and what is overdue, due today and done today.",
+    );
+    type Output = Today;
+
+    async fn run(self, cx: Context<'_>) -> Result<Today> {
+        let (date, timezone) = (cx.at(self.at).today(), cx.caller.timezone);
+        let (start, end) = timezone.span(date);
+        let filter = ProjectFilter { project: self.project_id.as_ref(), workspace: cx.workspace };
+        let tasks =
+            |which: &'static str| store::within(cx.workspace).and(filter.condition()).and([sql!(which)]);
+        let queries = (
+            sql!("SELECT doc").then(tasks("is_now = 1")).optional(),
+            Truncation::query(tasks(OPEN).and([store::due_before(date)]), BY_SCHEDULE),
+            Truncation::query(tasks(OPEN).and([store::due_on(date)]), BY_SCHEDULE),
+            Truncation::query(
+                tasks(DONE).and([sql!("completed_at >= ? AND completed_at < ?", start, end)]),
+                LAST_DONE_FIRST,
+            ),
+        );
+        let (now, overdue, today, done_today) = filter.load(cx, queries).await?;
+        let show = |task| Shown::of(task, self.view);
+        let mut cuts = Truncation::default();
+        let mut list = |name, page| cuts.note(name, page).into_iter().map(show).collect();
+        Ok(Today {
+            date,
+            timezone,
+            now: now.map(show),
+            overdue: list("overdue", overdue),
+            today: list("today", today),
+            done_today: list("doneToday", done_today),
+            truncated: cuts.finish(),
+        })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Board {
+    /// How many done tasks to show, 0 to 500. Default 50
+    done_limit: Option<f64>,
+    project_id: Option<ProjectRef>,
+    view: Option<View>,
+    at: Option<Instant>,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Columns<T = Shown> {
+    pub todo: Vec<T>,
+    pub doing: Vec<T>,
+    pub done: Vec<T>,
+    pub truncated: Option<BTreeMap<String, usize>>,
+}
+
+impl ReadTool for Board {
+    const ABOUT: About = About::new(
+        Scope::PlanRead,
+        "board",
+        "Board",
+        "The plan in three columns: todo, doing and lately done.",
+    );
+    type Output = Columns;
+
+    async fn run(self, cx: Context<'_>) -> Result<Columns> {
+        let today = cx.at(self.at).today();
+        let filter = ProjectFilter { project: self.project_id.as_ref(), workspace: cx.workspace };
+        let column = |status: Status, order: &'static str, limit: usize| {
+            let which = [store::among(&[Place::Plan], &[status])].into_iter().chain(filter.condition());
+            let first =
+                sql!("SELECT doc").then(store::within(cx.workspace).and(which.clone())).then(sql!(order));
+            first.then(sql!("LIMIT ?", limit)).page::<Task>(store::counted(cx.workspace).and(which))
+        };
+        let done_limit = self.done_limit.map_or(50, |limit| (limit as usize).min(MOST_LISTED));
+        let queries = (
+            column(Status::Todo, BY_SCHEDULE, MOST_LISTED),
+            column(Status::Doing, BY_SCHEDULE, MOST_LISTED),
+            column(Status::Done, LAST_DONE_FIRST, done_limit),
+        );
+        let (todo, doing, done) = filter.load(cx, queries).await?;
+        let mut cuts = Truncation::default();
+        let show_open = |task: Task| Shown::of(task.marked_overdue(today), self.view);
+        let todo = cuts.note("todo", todo).into_iter().map(show_open).collect();
+        let doing = cuts.note("doing", doing).into_iter().map(show_open).collect();
+        // A shorter list of done tasks is what was asked for, so it does not count as cut.
+        let done = if done_limit == MOST_LISTED { cuts.note("done", done) } else { done.items };
+        let done = done.into_iter().map(|task| Shown::of(task, self.view)).collect();
+        Ok(Columns { todo, doing, done, truncated: cuts.finish() })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ListTrash {}
+
+#[skip_serializing_none]
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Trash {
+    pub result: Vec<Task>,
+    pub truncated: Option<BTreeMap<String, usize>>,
+}
+
+impl ReadTool for ListTrash {
+    const ABOUT: About = About::new(
+        Scope::PlanRead,
+        "list_trash",
+        "Trash",
+        "Trashed tasks, latest first. Each is kept for 30 days.",
+    );
+    type Output = Trash;
+
+    async fn run(self, cx: Context<'_>) -> Result<Trash> {
+        let trashed = store::within(cx.workspace).and([sql!("place = 'trash'")]);
+        let page = cx.load(Truncation::query(trashed, "ORDER BY deleted_at DESC, ref DESC")).await?;
+        let mut cuts = Truncation::default();
+        Ok(Trash { result: cuts.note("result", page), truncated: cuts.finish() })
+    }
+
+    fn text(trash: &Trash) -> Result<Option<String>> {
+        Ok(trash.truncated.is_none().then(|| serde_json::to_string(&trash.result)).transpose()?)
+    }
+}

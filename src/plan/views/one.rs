@@ -1,0 +1,46 @@
+use crate::kernel::history::Entry;
+use crate::kernel::prelude::*;
+use crate::plan::reference::TaskRef;
+use crate::plan::store;
+use crate::plan::task::{Brief, Task};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GetTask {
+    pub task_id: TaskRef,
+    pub at: Option<Instant>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct TaskDetail {
+    pub task: Task,
+    pub history: Vec<Entry>,
+    pub subtasks: Vec<Brief>,
+}
+
+impl ReadTool for GetTask {
+    const ABOUT: About = About::new(
+        Scope::PlanRead,
+        "get_task",
+        "Task with history",
+        "One task with its subtasks, comments and history. Finds archived and trashed tasks too.",
+    );
+    type Output = TaskDetail;
+
+    async fn run(self, cx: Context<'_>) -> Result<TaskDetail> {
+        let (workspace, id) = (cx.workspace, self.task_id.select_id(cx.workspace)?);
+        let history = sql!("SELECT entry FROM events WHERE workspace_id = ? AND subject_id = (", workspace)
+            .then(id.clone())
+            .then(sql!(") ORDER BY seq"));
+        let subtasks = sql!("SELECT doc FROM tasks WHERE workspace_id = ? AND parent_id = (", workspace)
+            .then(id)
+            .then(sql!(") AND place <> 'trash' ORDER BY ref"));
+        let (task, history, subtasks) =
+            cx.load((store::find(workspace, &self.task_id)?, history.all(), subtasks.all())).await?;
+        Ok(TaskDetail {
+            task: self.task_id.confirm(task)?.marked_overdue(cx.at(self.at).today()),
+            history,
+            subtasks,
+        })
+    }
+}

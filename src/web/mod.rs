@@ -1,0 +1,37 @@
+//! HTTP: a request becomes a call, and its result a response.
+
+pub mod http;
+mod mcp;
+
+use ::http::StatusCode;
+
+use self::http::{Request, Response};
+use crate::calls::Network;
+use crate::calls::catalogue::Profile;
+use crate::sql;
+
+pub async fn handle(host: &dyn Network, request: Request) -> Response {
+    let path = request.path();
+    if path == "/healthz" {
+        return health(host).await;
+    }
+    if !request.is_addressed_to(host.config()) {
+        return http::text(
+            StatusCode::FORBIDDEN,
+            format!("This Daybook answers at {}.", host.config().base_url),
+        );
+    }
+    match Profile::at(path) {
+        Some(profile) => {
+            mcp::serve(host, host.config().forced_profile.unwrap_or(profile), profile, request).await
+        }
+        None => http::text(StatusCode::NOT_FOUND, "There is nothing here. The MCP address is /mcp."),
+    }
+}
+
+async fn health(host: &dyn Network) -> Response {
+    match host.db().load(sql!("SELECT 1 FROM workspaces").exists()).await {
+        Ok(_) => http::text(StatusCode::OK, "ok"),
+        Err(_) => http::text(StatusCode::SERVICE_UNAVAILABLE, "The database is not ready."),
+    }
+}
