@@ -49,6 +49,8 @@ Object.assign(process.env, {
   WRANGLER_SEND_METRICS: "false",
   WRANGLER_SEND_ERROR_REPORTS: "false",
   WRANGLER_HIDE_BANNER: "true",
+  // Its explorer would show the database to anything on this machine, without a key.
+  X_LOCAL_EXPLORER: "false",
 });
 installPackages();
 

@@ -10,15 +10,11 @@ rust.initSync({ module });
 const underWay = new Set<(reason: Error) => void>();
 let generation = 0;
 
-// The `worker` crate's panic hook sets this flag, just before the module traps.
-Object.defineProperty(rust.__worker_init_state(), "criticalError", {
-  set() {
-    queueMicrotask(() => {
-      generation += 1;
-      for (const fail of underWay) fail(new Error("Daybook failed and restarted. Try again."));
-      rust.__wbg_reset_state();
-    });
-  },
+// A panic, or running out of memory, surfaces here and leaves the module unusable.
+(globalThis as unknown as EventTarget).addEventListener("error", () => {
+  generation += 1;
+  rust.__wbg_reset_state();
+  for (const fail of underWay) fail(new Error("Daybook failed and restarted. Try again."));
 });
 
 function contained<T>(call: () => Promise<T>): Promise<T> {

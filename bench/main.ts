@@ -1,0 +1,115 @@
+// Times Daybook beside the baseline, then its other tools alone. docs/performance.md has the method.
+
+import { parseArgs } from "node:util";
+import { build } from "../scripts/lib/build.ts";
+import { fail } from "../scripts/lib/process.ts";
+import { type Exchange, rpc } from "./client.ts";
+import { type Sample, samples } from "./data.ts";
+import { ALONE, COMPARED, MIX, type Row } from "./rows.ts";
+import { type Cost, type Daybook, type Server, startBaseline, startDaybook } from "./servers.ts";
+
+const GOAL = { mean: 2, row: 1.3 };
+const CLIENTS = 16;
+
+interface Result extends Cost {
+  name: string;
+  daybookMs: number;
+  baselineMs?: number;
+}
+
+type Requests = (n: number) => Exchange;
+
+function median(values: number[]): number {
+  return Number(values.toSorted((a, b) => a - b)[values.length >> 1].toFixed(3));
+}
+
+function requestsOf(row: Row, tasks: Sample[]): Requests {
+  const open = tasks.flatMap((task, index) => (task.doneDaysAgo === undefined ? [`#${index + 1}`] : []));
+  // A prime stride spreads the calls over the whole table.
+  return (n) => row(n, (index) => open[(index * 7919) % open.length]);
+}
+
+/** Each server's median. They take turns, so that whatever else the machine does falls on both. */
+async function alternate(servers: Server[], rounds: number, time: (server: Server, n: number) => Promise<number>): Promise<number[]> {
+  const times = new Map(servers.map((server) => [server, [] as number[]]));
+  const deadline = performance.now() + 8000;
+  for (let n = 0; n < rounds && (n < 30 || performance.now() < deadline); n++) {
+    for (const server of n % 2 ? servers.toReversed() : servers) times.get(server)?.push(await time(server, n));
+  }
+  // The first third warms up.
+  return [...times.values()].map((all) => median(all.slice(all.length / 3)));
+}
+
+async function measure(name: string, servers: [Daybook, ...Server[]], requests: Requests, rounds: number): Promise<Result> {
+  const time = async (server: Server, n: number): Promise<number> => (await server.send(requests(n))).ms;
+  const [daybookMs, baselineMs] = await alternate(servers, rounds, time);
+  return { name, daybookMs, baselineMs, ...(await servers[0].cost(requests(rounds))) };
+}
+
+/** Milliseconds a call, with every client busy. Its cost is that of its dearest call. */
+async function measureMix(name: string, servers: [Daybook, Server], tasks: Sample[]): Promise<Result> {
+  const steps = MIX.map((row) => requestsOf(row, tasks));
+  const [firstUnused, rounds] = [1000, 30];
+  const time = async (server: Server, round: number): Promise<number> => {
+    const client = async (_: unknown, index: number): Promise<void> => {
+      for (const step of steps) await server.send(step(firstUnused + round * CLIENTS + index));
+    };
+    const started = performance.now();
+    await Promise.all(Array.from({ length: CLIENTS }, client));
+    return (performance.now() - started) / (CLIENTS * steps.length);
+  };
+  const [daybookMs, baselineMs] = await alternate(servers, rounds, time);
+  const costs: Cost[] = [];
+  for (const step of steps) costs.push(await servers[0].cost(step(firstUnused - 1)));
+  const most = (field: keyof Cost): number => Math.max(...costs.map((cost) => cost[field]));
+  return { name, daybookMs, baselineMs, roundTrips: most("roundTrips"), rowsRead: most("rowsRead") };
+}
+
+async function* compare(folder: string, size: number): AsyncGenerator<Result> {
+  const tasks = samples(size);
+  const daybook = await startDaybook(folder, tasks);
+  const servers: [Daybook, Server] = [daybook, await startBaseline(daybook, tasks)];
+  for (const [name, row] of Object.entries<Row>(COMPARED)) {
+    // Completing tasks fills Today, which the mixed load reads.
+    if (name === "complete_task") yield await measureMix(`mixed, ${CLIENTS} clients @${size}`, servers, tasks);
+    yield await measure(`${name} @${size}`, servers, requestsOf(row, tasks), 450);
+  }
+  await Promise.all(servers.map((server) => server.stop()));
+}
+
+async function* survey(folder: string, size: number): AsyncGenerator<Result> {
+  const tasks = samples(size);
+  const daybook = await startDaybook(folder, tasks);
+  const timed = [...Object.keys(ALONE), ...Object.keys(COMPARED)].map((name) => name.split(" ")[0]);
+  const { tools } = JSON.parse((await daybook.send(rpc("tools/list"))).text).result;
+  for (const { name } of tools) if (!timed.includes(name)) fail(`${name} needs a row in bench/rows.ts.`);
+  for (const [name, row] of Object.entries(ALONE)) {
+    yield await measure(`${name} @${size}`, [daybook], requestsOf(row, tasks), 60);
+  }
+  await daybook.stop();
+}
+
+function line(...[name, ...figures]: (string | number | undefined)[]): string {
+  return `${name}`.padEnd(30) + figures.map((figure) => `${figure ?? ""}`.padStart(13)).join("");
+}
+
+const { values: flags } = parseArgs({ options: { json: { type: "boolean" }, quick: { type: "boolean" } } });
+const print = flags.json ? console.error : console.log;
+const folder = build("release");
+const runs = [compare(folder, 1000)];
+if (!flags.quick) runs.push(compare(folder, 100_000), survey(folder, 1000), survey(folder, 10_000));
+
+print(line("call @tasks", "Daybook ms", "baseline ms", "times faster", "round trips", "rows read"));
+const results: Result[] = [];
+for (const run of runs) {
+  for await (const result of run) {
+    const { name, daybookMs, baselineMs, roundTrips, rowsRead } = result;
+    const ratio = baselineMs && (baselineMs / daybookMs).toFixed(2);
+    print(line(name, daybookMs.toFixed(2), baselineMs?.toFixed(2), ratio, roundTrips, rowsRead));
+    results.push(result);
+  }
+}
+const ratios = results.flatMap(({ daybookMs, baselineMs }) => (baselineMs ? [baselineMs / daybookMs] : []));
+const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
+print(`\nGeometric mean ${mean.toFixed(2)}× (goal ${GOAL.mean}×); worst row ${Math.min(...ratios).toFixed(2)}× (goal ${GOAL.row}×).`);
+if (flags.json) console.log(JSON.stringify(results, null, 2));

@@ -1,0 +1,161 @@
+// Daybook and the baseline, each in its own workerd and filled with the same tasks.
+
+import { createHash, randomUUID } from "node:crypto";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { buildSync } from "esbuild";
+import { convertV4MiniflareOptions, Miniflare } from "miniflare";
+import { unstable_readConfig } from "wrangler";
+import { loadAdmin } from "../scripts/lib/admin.ts";
+import { MODULE } from "../scripts/lib/build.ts";
+import { type Exchange, rpc, send, type Timed, tool } from "./client.ts";
+import { chunks, DAY_MS, type Sample } from "./data.ts";
+
+const NO_LIMIT = "1000000000";
+
+export interface Server {
+  send(exchange: Exchange): Promise<Timed>;
+  stop(): Promise<void>;
+}
+
+export interface Cost {
+  roundTrips: number;
+  rowsRead: number;
+}
+
+export interface Daybook extends Server {
+  /** What one request costs D1, from the Worker's own log. */
+  cost(exchange: Exchange): Promise<Cost>;
+}
+
+interface Options {
+  modules: { type: "ESModule" | "CompiledWasm"; path: string }[];
+  bindings: Record<string, string>;
+  classes: string[];
+  schema: string;
+  onLog?: (line: string) => void;
+}
+
+interface Started {
+  runtime: Miniflare;
+  db: Awaited<ReturnType<Miniflare["getD1Database"]>>;
+  url: URL;
+}
+
+async function start({ modules, bindings, classes, schema, onLog = console.error }: Options): Promise<Started> {
+  const objects = classes.map((className) => [className.toUpperCase(), { className, useSQLite: true }]);
+  const runtime = new Miniflare(
+    convertV4MiniflareOptions({
+      modules,
+      bindings,
+      compatibilityDate: unstable_readConfig({}).compatibility_date,
+      d1Databases: ["DB"],
+      durableObjects: Object.fromEntries(objects),
+      // workerd's own socket: the proxy in front of it takes longer than either server.
+      unsafeDirectSockets: [{ host: "127.0.0.1", port: 0 }],
+      handleStructuredLogs: ({ message }: { message: string }) => onLog(message),
+    }),
+  );
+  const db = await runtime.getD1Database("DB");
+  const statements = schema.split(/;$/m).filter((statement) => statement.trim());
+  await db.batch(statements.map((statement) => db.prepare(statement)));
+  return { runtime, db, url: await runtime.unsafeGetDirectURL() };
+}
+
+export async function startDaybook(build: string, tasks: Sample[]): Promise<Daybook> {
+  const bindings = {
+    DAYBOOK_URL: "http://localhost",
+    DAYBOOK_READS_PER_MINUTE: NO_LIMIT,
+    DAYBOOK_CHANGES_PER_MINUTE: NO_LIMIT,
+  };
+  let lastLine = "";
+  const { runtime, db, url } = await start({
+    modules: [
+      { type: "ESModule", path: join(build, "index.js") },
+      { type: "CompiledWasm", path: join(build, MODULE) },
+    ],
+    bindings,
+    classes: ["Limiter", "Writer"],
+    schema: readdirSync("migrations")
+      .map((file) => readFileSync(join("migrations", file), "utf8"))
+      .join(""),
+    onLog: (line) => {
+      lastLine = line;
+    },
+  });
+  const admin = await loadAdmin(build, { ...bindings, DB: db });
+  await admin("add-user", { name: "Owner" });
+  const key = await admin("key", { name: "Benchmark", kind: "cli" });
+
+  for (const some of chunks(tasks, 50)) {
+    const changes: object[] = some.map(({ doneDaysAgo, ...fields }) => ({ tool: "add_task", arguments: fields }));
+    for (const [index, task] of some.entries()) {
+      const completion = { tool: "complete_task", arguments: { taskId: `$${index + 1}` } };
+      if (task.doneDaysAgo !== undefined) changes.push(completion);
+    }
+    await send(url, key, tool("apply_changes", { changes }));
+  }
+  // No tool backdates a completion.
+  const backdate = `UPDATE tasks SET completed_at = unixepoch(doc ->> 'dueDate') * 1000,
+    doc = json_set(doc, '$.completedAt', unixepoch(doc ->> 'dueDate') * 1000) WHERE status = 'done'`;
+  await db.prepare(backdate).run();
+
+  return {
+    send: (exchange) => send(url, key, exchange),
+    async cost(exchange) {
+      // Lines arrive a moment after their answers.
+      await setTimeout(50);
+      lastLine = "";
+      await send(url, key, exchange);
+      while (!lastLine) await setTimeout(5);
+      const { roundTrips, rowsRead } = JSON.parse(lastLine);
+      return { roundTrips, rowsRead };
+    },
+    stop: () => runtime.dispose(),
+  };
+}
+
+/** It lists the same tools as `peer`. */
+export async function startBaseline(peer: Daybook, tasks: Sample[]): Promise<Server> {
+  const [catalog, bundle] = ["./build/baseline-catalog.json", "build/baseline.js"];
+  writeFileSync(catalog, JSON.stringify(JSON.parse((await peer.send(rpc("tools/list"))).text).result.tools));
+  buildSync({
+    entryPoints: ["bench/baseline/worker.js"],
+    outfile: bundle,
+    alias: { "daybook-catalog": catalog },
+    conditions: ["workerd", "worker", "browser"],
+    external: ["cloudflare:workers"],
+    bundle: true,
+    minify: true,
+    format: "esm",
+  });
+  const { runtime, db, url } = await start({
+    modules: [{ type: "ESModule", path: bundle }],
+    bindings: { LIMIT: NO_LIMIT },
+    classes: ["Limiter"],
+    schema: readFileSync("bench/baseline/schema.sql", "utf8"),
+  });
+  const [account, key, now] = [randomUUID(), randomUUID(), Date.now()];
+  const hash = createHash("sha256").update(key).digest("hex");
+  await db.batch([
+    db.prepare("INSERT INTO accounts VALUES (?, 'UTC', 0, ?)").bind(account, tasks.length),
+    db.prepare("INSERT INTO keys VALUES (?, 'key', 'Benchmark', ?, NULL)").bind(hash, account),
+  ]);
+  const rows = tasks.map(({ title, note, labels, dueDate, doneDaysAgo }, index) => {
+    const completedAt = doneDaysAgo === undefined ? null : now - doneDaysAgo * DAY_MS;
+    const [status, createdAt] = [completedAt ? "done" : "todo", now - tasks.length + index];
+    return [randomUUID(), account, index + 1, title, note, status, dueDate ?? "", labels, createdAt, now, completedAt];
+  });
+  const columns = rows[0].map((_, index) => `value ->> ${index}`).join(", ");
+  for (const some of chunks(rows, 2000)) {
+    await db.prepare(`INSERT INTO tasks SELECT ${columns} FROM json_each(?)`).bind(JSON.stringify(some)).run();
+  }
+  const history = `INSERT INTO events (account, task, at, actor, action, after)
+    SELECT account, id, created_at, 'Benchmark', 'create',
+      json_object('title', title, 'note', note, 'dueDate', due_date, 'labels', json(labels)) FROM tasks
+    UNION ALL SELECT account, id, completed_at, 'Benchmark', 'complete', '{"status":"done"}'
+    FROM tasks WHERE status = 'done'`;
+  await db.prepare(history).run();
+  return { send: (exchange) => send(url, key, exchange), stop: () => runtime.dispose() };
+}

@@ -1,0 +1,56 @@
+// Builds, migrates and serves Daybook on this machine, and says how to connect.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { setTimeout } from "node:timers/promises";
+import { loadAdmin } from "./lib/admin.ts";
+import { build } from "./lib/build.ts";
+import { binding, migrate, STATE } from "./lib/database.ts";
+import { fail } from "./lib/process.ts";
+import { asFlags, LOCAL_URL, localPerson, PORT, variables } from "./lib/settings.ts";
+
+const ADDRESS = "127.0.0.1";
+
+async function ensurePortIsFree(): Promise<void> {
+  const probe = createServer().listen(PORT, ADDRESS);
+  await once(probe, "listening").catch(() => fail(`Port ${PORT} is in use. Stop what is on it, or set PORT.`));
+  await once(probe.close(), "close");
+}
+
+async function untilHealthy(): Promise<void> {
+  while (!(await fetch(`http://${ADDRESS}:${PORT}/healthz`).catch(() => undefined))?.ok) await setTimeout(100);
+}
+
+await ensurePortIsFree();
+const vars = variables(LOCAL_URL);
+const admin = await loadAdmin(build("local"), { ...vars, DB: binding("local") });
+await migrate("local");
+
+let key: string | undefined;
+try {
+  if (!(await admin("owner"))) {
+    await admin("add-user", localPerson());
+    key = await admin("key", { name: "Claude Code" });
+  }
+} catch (error) {
+  fail((error as Error).message);
+}
+
+const flags = ["--ip", ADDRESS, "--port", `${PORT}`, "--persist-to", STATE, "--show-interactive-dev-session=false"];
+const server = spawn("wrangler", ["dev", ...flags, ...asFlags(vars)], { stdio: "inherit" });
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => server.kill(signal));
+server.on("exit", (code) => process.exit(code ?? 0));
+await untilHealthy();
+
+const url = `${vars.DAYBOOK_URL}/mcp`;
+console.log(`
+Daybook is running. Its data is in ${STATE}.
+
+  MCP URL    ${url}
+  Agent key  ${key ? `${key}   (shown only this once)` : 'npm run -s admin -- key --name "Claude Code"   makes one'}
+
+Connect Claude Code:
+
+  claude mcp add --transport http daybook ${url} --header "Authorization: Bearer ${key ?? "<key>"}"
+`);
