@@ -1,13 +1,12 @@
 // A lean MCP client, so that what is timed is the server.
 
-import { Agent, request } from "node:http";
+import type { Pool } from "undici";
 
 const VERSION = "2026-07-28";
 const META = {
   "io.modelcontextprotocol/protocolVersion": VERSION,
   "io.modelcontextprotocol/clientCapabilities": {},
 };
-const agent = new Agent({ keepAlive: true });
 
 export interface Exchange {
   method: "GET" | "POST";
@@ -41,22 +40,29 @@ export function tool(name: string, args: object = {}): Exchange {
 }
 
 /** Times a request to its last byte. A refusal is an error, so that a quick failure never counts. */
-export function send(url: URL, key: string, { method, path, headers, body }: Exchange): Promise<Timed> {
-  const length = { "content-length": Buffer.byteLength(body ?? "") };
-  const options = { agent, method, headers: { authorization: `Bearer ${key}`, ...length, ...headers } };
+export function send(pool: Pool, key: string, exchange: Exchange): Promise<Timed> {
+  const headers = { authorization: `Bearer ${key}`, ...exchange.headers };
   return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let status = 0;
     const started = performance.now();
-    const outgoing = request(new URL(path, url), options, (response) => {
-      const chunks: Buffer[] = [];
-      response.on("data", (chunk: Buffer) => chunks.push(chunk));
-      response.on("end", () => {
-        const ms = performance.now() - started;
-        const text = Buffer.concat(chunks).toString();
-        const refused = response.statusCode !== 200 || /^.{0,40}"error":|"isError":true/.test(text);
-        if (refused) reject(new Error(`${path} ${body?.slice(0, 200)} gave ${text.slice(0, 400)}`));
-        else resolve({ ms, text });
-      });
-    });
-    outgoing.on("error", reject).end(body);
+    pool.dispatch(
+      { ...exchange, headers },
+      {
+        onRequestStart() {},
+        onResponseStart(_, statusCode) {
+          status = statusCode;
+        },
+        onResponseData: (_, chunk) => chunks.push(chunk),
+        onResponseError: (_, error) => reject(error),
+        onResponseEnd() {
+          const ms = performance.now() - started;
+          const text = Buffer.concat(chunks).toString();
+          const refused = status !== 200 || /^.{0,40}"error":/.test(text) || text.includes('"isError":true');
+          if (refused) reject(new Error(`${exchange.path} ${exchange.body?.slice(0, 200)} gave ${text.slice(0, 400)}`));
+          else resolve({ ms, text });
+        },
+      },
+    );
   });
 }

@@ -32,9 +32,12 @@ function requestsOf(row: Row, tasks: Sample[]): Requests {
 /** Each server's median. They take turns, so that whatever else the machine does falls on both. */
 async function alternate(servers: Server[], rounds: number, time: (server: Server, n: number) => Promise<number>): Promise<number[]> {
   const times = new Map(servers.map((server) => [server, [] as number[]]));
-  const deadline = performance.now() + 8000;
-  for (let n = 0; n < rounds && (n < 30 || performance.now() < deadline); n++) {
-    for (const server of n % 2 ? servers.toReversed() : servers) times.get(server)?.push(await time(server, n));
+  const deadline = performance.now() + 20_000;
+  const turn = Math.ceil(rounds / 30);
+  for (let first = 0; first < rounds && performance.now() < deadline; first += turn) {
+    for (const [server, all] of times) {
+      for (let n = first; n < first + turn; n++) all.push(await time(server, n));
+    }
   }
   // The first third warms up.
   return [...times.values()].map((all) => median(all.slice(all.length / 3)));
@@ -67,19 +70,19 @@ async function measureMix(name: string, servers: [Daybook, Server], tasks: Sampl
 
 async function* compare(folder: string, size: number): AsyncGenerator<Result> {
   const tasks = samples(size);
-  const daybook = await startDaybook(folder, tasks);
+  const daybook = await startDaybook(folder, tasks, "agent");
   const servers: [Daybook, Server] = [daybook, await startBaseline(daybook, tasks)];
   for (const [name, row] of Object.entries<Row>(COMPARED)) {
     // Completing tasks fills Today, which the mixed load reads.
     if (name === "complete_task") yield await measureMix(`mixed, ${CLIENTS} clients @${size}`, servers, tasks);
-    yield await measure(`${name} @${size}`, servers, requestsOf(row, tasks), 450);
+    yield await measure(`${name} @${size}`, servers, requestsOf(row, tasks), 600);
   }
   await Promise.all(servers.map((server) => server.stop()));
 }
 
 async function* survey(folder: string, size: number): AsyncGenerator<Result> {
   const tasks = samples(size);
-  const daybook = await startDaybook(folder, tasks);
+  const daybook = await startDaybook(folder, tasks, "cli");
   const timed = [...Object.keys(ALONE), ...Object.keys(COMPARED)].map((name) => name.split(" ")[0]);
   const { tools } = JSON.parse((await daybook.send(rpc("tools/list"))).text).result;
   for (const { name } of tools) if (!timed.includes(name)) fail(`${name} needs a row in bench/rows.ts.`);

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { buildSync } from "esbuild";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
+import { Pool } from "undici";
 import { unstable_readConfig } from "wrangler";
 import { loadAdmin } from "../scripts/lib/admin.ts";
 import { MODULE } from "../scripts/lib/build.ts";
@@ -40,7 +41,7 @@ interface Options {
 interface Started {
   runtime: Miniflare;
   db: Awaited<ReturnType<Miniflare["getD1Database"]>>;
-  url: URL;
+  pool: Pool;
 }
 
 async function start({ modules, bindings, classes, schema, onLog = console.error }: Options): Promise<Started> {
@@ -60,17 +61,17 @@ async function start({ modules, bindings, classes, schema, onLog = console.error
   const db = await runtime.getD1Database("DB");
   const statements = schema.split(/;$/m).filter((statement) => statement.trim());
   await db.batch(statements.map((statement) => db.prepare(statement)));
-  return { runtime, db, url: await runtime.unsafeGetDirectURL() };
+  return { runtime, db, pool: new Pool(await runtime.unsafeGetDirectURL()) };
 }
 
-export async function startDaybook(build: string, tasks: Sample[]): Promise<Daybook> {
+export async function startDaybook(build: string, tasks: Sample[], kind: "agent" | "cli"): Promise<Daybook> {
   const bindings = {
     DAYBOOK_URL: "http://localhost",
     DAYBOOK_READS_PER_MINUTE: NO_LIMIT,
     DAYBOOK_CHANGES_PER_MINUTE: NO_LIMIT,
   };
   let lastLine = "";
-  const { runtime, db, url } = await start({
+  const { runtime, db, pool } = await start({
     modules: [
       { type: "ESModule", path: join(build, "index.js") },
       { type: "CompiledWasm", path: join(build, MODULE) },
@@ -86,7 +87,7 @@ export async function startDaybook(build: string, tasks: Sample[]): Promise<Dayb
   });
   const admin = await loadAdmin(build, { ...bindings, DB: db });
   await admin("add-user", { name: "Owner" });
-  const key = await admin("key", { name: "Benchmark", kind: "cli" });
+  const key = await admin("key", { name: "Benchmark", kind });
 
   for (const some of chunks(tasks, 50)) {
     const changes: object[] = some.map(({ doneDaysAgo, ...fields }) => ({ tool: "add_task", arguments: fields }));
@@ -94,7 +95,7 @@ export async function startDaybook(build: string, tasks: Sample[]): Promise<Dayb
       const completion = { tool: "complete_task", arguments: { taskId: `$${index + 1}` } };
       if (task.doneDaysAgo !== undefined) changes.push(completion);
     }
-    await send(url, key, tool("apply_changes", { changes }));
+    await send(pool, key, tool("apply_changes", { changes }));
   }
   // No tool backdates a completion.
   const backdate = `UPDATE tasks SET completed_at = unixepoch(doc ->> 'dueDate') * 1000,
@@ -102,12 +103,12 @@ export async function startDaybook(build: string, tasks: Sample[]): Promise<Dayb
   await db.prepare(backdate).run();
 
   return {
-    send: (exchange) => send(url, key, exchange),
+    send: (exchange) => send(pool, key, exchange),
     async cost(exchange) {
       // Lines arrive a moment after their answers.
       await setTimeout(50);
       lastLine = "";
-      await send(url, key, exchange);
+      await send(pool, key, exchange);
       while (!lastLine) await setTimeout(5);
       const { roundTrips, rowsRead } = JSON.parse(lastLine);
       return { roundTrips, rowsRead };
@@ -130,7 +131,7 @@ export async function startBaseline(peer: Daybook, tasks: Sample[]): Promise<Ser
     minify: true,
     format: "esm",
   });
-  const { runtime, db, url } = await start({
+  const { runtime, db, pool } = await start({
     modules: [{ type: "ESModule", path: bundle }],
     bindings: { LIMIT: NO_LIMIT },
     classes: ["Limiter"],
@@ -157,5 +158,5 @@ export async function startBaseline(peer: Daybook, tasks: Sample[]): Promise<Ser
     UNION ALL SELECT account, id, completed_at, 'Benchmark', 'complete', '{"status":"done"}'
     FROM tasks WHERE status = 'done'`;
   await db.prepare(history).run();
-  return { send: (exchange) => send(url, key, exchange), stop: () => runtime.dispose() };
+  return { send: (exchange) => send(pool, key, exchange), stop: () => runtime.dispose() };
 }

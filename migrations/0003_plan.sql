@@ -26,7 +26,8 @@ CREATE TABLE tasks (
   PRIMARY KEY (workspace_id, id)
 ) STRICT;
 CREATE UNIQUE INDEX tasks_by_ref ON tasks (workspace_id, ref);
-CREATE INDEX tasks_by_schedule ON tasks (workspace_id, place, status, schedule);
+-- Carries what filters look at, so that a search reads the rows of its hits alone.
+CREATE INDEX tasks_by_schedule ON tasks (workspace_id, place, status, schedule, priority, is_blocked, labels, search);
 CREATE INDEX tasks_by_project ON tasks (workspace_id, project_id, place, status, schedule);
 CREATE INDEX tasks_by_parent ON tasks (workspace_id, parent_id, ref) WHERE parent_id IS NOT NULL;
 CREATE INDEX tasks_done ON tasks (workspace_id, completed_at, ref) WHERE place = 'plan' AND status = 'done';

@@ -6,10 +6,10 @@ use async_trait::async_trait;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use worker::Delay;
-use worker::js_sys::{Array, Object};
+use worker::js_sys::Array;
 use worker::worker_sys::types::{D1Database, D1Result};
 
-use crate::kernel::db::{Batch, Database, DatabaseError, Param, Sql};
+use crate::kernel::db::{Batch, Database, DatabaseError, Param, Rows, Sql};
 
 /// Locally the admin script opens the same file, and a batch that finds it locked has not begun.
 const WAITS_WHILE_LOCKED_MS: [u64; 5] = [10, 40, 150, 400, 1000];
@@ -17,9 +17,27 @@ const WAITS_WHILE_LOCKED_MS: [u64; 5] = [10, 40, 150, 400, 1000];
 #[wasm_bindgen]
 extern "C" {
     type Meta;
+    type RowList;
+    type TextEncoder;
+
+    #[wasm_bindgen(thread_local_v2, js_namespace = Object, js_name = values)]
+    static OBJECT_VALUES: JsValue;
+
+    #[wasm_bindgen(method)]
+    fn map(this: &RowList, function: &JsValue) -> Array;
+
+    #[wasm_bindgen(constructor)]
+    fn new() -> TextEncoder;
+
+    #[wasm_bindgen(method)]
+    fn encode(this: &TextEncoder, text: &JsValue) -> Vec<u8>;
 
     #[wasm_bindgen(method, getter)]
     fn rows_read(this: &Meta) -> Option<f64>;
+}
+
+thread_local! {
+    static ENCODER: TextEncoder = TextEncoder::new();
 }
 
 pub struct D1(pub D1Database);
@@ -49,12 +67,20 @@ impl D1 {
         let mut batch = Batch { results: Vec::with_capacity(statements.len()), rows_read: 0 };
         for result in results.iter().map(D1Result::unchecked_from_js) {
             batch.rows_read += result.meta()?.unchecked_ref::<Meta>().rows_read().unwrap_or_default() as u64;
-            let text = |row: JsValue| Object::values(row.unchecked_ref::<Object>()).get(0).as_string();
-            let rows = result.results()?.unwrap_or_default().iter().map(text).collect::<Option<_>>();
-            batch.results.push(rows.ok_or_else(|| JsError::new("a query gave something other than text"))?);
+            batch.results.push(lines(&result.results()?.unwrap_or_default())?);
         }
         Ok(batch)
     }
+}
+
+/// JSON has no line breaks of its own, so the rows are joined and cross into wasm as one piece.
+fn lines(rows: &Array) -> Result<Rows, JsValue> {
+    if rows.length() == 0 {
+        return Ok(Vec::new());
+    }
+    let joined = OBJECT_VALUES.with(|values| rows.unchecked_ref::<RowList>().map(values)).join("\n");
+    let text = String::from_utf8(ENCODER.with(|encoder| encoder.encode(&joined))).map_err(JsError::from)?;
+    Ok(text.split('\n').map(Into::into).collect())
 }
 
 fn value(param: &Param) -> JsValue {

@@ -54,6 +54,21 @@ impl Sql {
         self
     }
 
+    /// In parentheses, as a subquery.
+    pub fn nested(self) -> Self {
+        sql!("(").then(self).then(sql!(")"))
+    }
+
+    /// The rows of each query in turn. D1 takes at most five.
+    pub fn union(queries: impl IntoIterator<Item = Sql>) -> Self {
+        queries.into_iter().reduce(|all, one| all.then(sql!("UNION ALL")).then(one)).unwrap_or_default()
+    }
+
+    /// Written out, because SQLite compiles a statement again whenever a bound limit is set.
+    pub fn limit(self, rows: usize) -> Self {
+        self.then(sql!(format!("LIMIT {rows}")))
+    }
+
     /// Appends `AND (condition)` for each condition; takes an `Option` as well as a list.
     pub fn and(self, conditions: impl IntoIterator<Item = Sql>) -> Self {
         conditions.into_iter().fold(self, |all, one| all.then(sql!("AND (")).then(one).then(sql!(")")))

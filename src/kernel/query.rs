@@ -59,6 +59,13 @@ impl Sql {
     }
 }
 
+impl<T> Query<T> {
+    /// Lets the query use `rows` under a name, as if written out each time.
+    pub fn with(self, name: &'static str, rows: Sql) -> Self {
+        Self { sql: sql!(format!("WITH {name} AS NOT MATERIALIZED")).then(rows.nested()).then(self.sql), ..self }
+    }
+}
+
 /// A query, an optional query, or a tuple of those.
 pub trait Queries {
     type Output;

@@ -9,15 +9,31 @@ const CHUNK_BYTES: usize = 1_000_000;
 /// A table of a workspace. Its first column, `workspace_id`, is filled in here and not listed.
 pub struct Table {
     pub name: &'static str,
-    /// The columns that identify a row. Saving a row again replaces its other columns.
-    pub key: &'static [&'static str],
-    pub columns: &'static [&'static str],
-    /// Columns that are added to, rather than replaced.
-    pub sums: &'static [&'static str],
+    key: Columns,
+    fixed: Columns,
+    columns: Columns,
+    sums: Columns,
 }
 
+type Columns = &'static [&'static str];
+
 impl Table {
-    /// Each row is a JSON array of the key, the columns and the sums, in that order.
+    /// The `key` identifies a row. Saving a row again replaces its other `columns`.
+    pub const fn new(name: &'static str, key: Columns, columns: Columns) -> Self {
+        Self { name, key, fixed: &[], columns, sums: &[] }
+    }
+
+    /// Columns that are set once, so that their indexes are not written again.
+    pub const fn fixed(self, fixed: Columns) -> Self {
+        Self { fixed, ..self }
+    }
+
+    /// Columns that are added to, rather than replaced.
+    pub const fn sums(self, sums: Columns) -> Self {
+        Self { sums, ..self }
+    }
+
+    /// Each row is a JSON array of the key, the fixed columns, the columns and the sums, in that order.
     pub fn save(&self, workspace: &str, rows: &[String]) -> Vec<Sql> {
         let text = self.upsert();
         let mut statements = Vec::new();
@@ -34,7 +50,7 @@ impl Table {
     }
 
     fn upsert(&self) -> String {
-        let names = [self.key, self.columns, self.sums].concat();
+        let names = [self.key, self.fixed, self.columns, self.sums].concat();
         let values: Vec<_> = (0..names.len()).map(|index| format!("value ->> {index}")).collect();
         let replaced = self.columns.iter().map(|name| format!("{name} = excluded.{name}"));
         let added = self.sums.iter().map(|name| format!("{name} = {name} + excluded.{name}"));

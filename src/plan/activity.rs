@@ -66,8 +66,8 @@ impl ReadTool for ListEvents {
             .and(task.clone().map(|task| sql!("subject_id = (").then(task).then(sql!(")"))))
             .and(self.by.map(|by| by.0))
             .then(match self.since {
-                Some(Since(after)) => sql!("AND seq > ? ORDER BY seq LIMIT ?", after, limit + 1),
-                None => sql!("ORDER BY seq DESC LIMIT ?", limit),
+                Some(Since(after)) => sql!("AND seq > ? ORDER BY seq", after).limit(limit + 1),
+                None => sql!("ORDER BY seq DESC").limit(limit),
             });
         let head = sql!(
             "SELECT json_quote(coalesce(max(seq), 0)) FROM events WHERE workspace_id = ? AND log = ?",

@@ -1,6 +1,6 @@
 //! What changes to tasks need loaded, gathered so that one round trip serves them all.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::family::Family;
 use super::projects::{self, Project};
@@ -83,25 +83,21 @@ impl Needs {
     }
 
     fn select_tasks(&self, named: Sql, workspace: &str) -> Query<Vec<(Task, Private)>> {
-        let select = |columns: &str, ids: Sql| {
-            sql!(format!("SELECT {columns} FROM tasks WHERE workspace_id = ? AND id IN ("), workspace)
-                .then(ids)
-                .then(sql!(")"))
+        // Joins, because each `IN` would have SQLite build a table first.
+        let select = |alias: &str, more: &str| {
+            let join = "CROSS JOIN tasks task ON task.workspace_id = ? AND task.id = named.id";
+            sql!(format!("SELECT '[' || {alias}.doc || ',' || {alias}.private || ']' FROM named {join} {more}"), workspace)
         };
-        let record = "'[' || doc || ',' || private || ']'";
-        let mut tasks = select(record, named.clone());
-        if self.successors {
-            tasks =
-                tasks.then(sql!("UNION ALL")).then(select(record, select("private ->> 'successor'", named)));
-        }
-        tasks.all()
+        let successors = "CROSS JOIN tasks next ON next.workspace_id = task.workspace_id AND next.id = task.private ->> 'successor'";
+        let selects = [Some(select("task", "")), self.successors.then(|| select("next", successors))];
+        Sql::union(selects.into_iter().flatten()).all().with("named (id)", named)
     }
 }
 
 #[derive(Default)]
 struct Selection {
-    ids: Vec<String>,
-    numbers: Vec<i64>,
+    ids: BTreeSet<String>,
+    numbers: BTreeSet<i64>,
     sources: Vec<String>,
     now: bool,
     query: Option<Sql>,
@@ -111,8 +107,8 @@ struct Selection {
 impl Selection {
     fn add(&mut self, task: &TaskRef) {
         match task {
-            TaskRef::Id(id) => self.ids.push(id.clone()),
-            TaskRef::Number(number) => self.numbers.push(*number),
+            TaskRef::Id(id) => self.ids.extend([id.clone()]),
+            TaskRef::Number(number) => self.numbers.extend([*number]),
             TaskRef::Step(_) => self.has_step = true,
         }
     }
@@ -129,17 +125,14 @@ impl Selection {
 
     /// A query for the ids, unless nothing is selected.
     fn ids(&self, workspace: &str) -> Option<Sql> {
-        let tasks = || sql!("SELECT id FROM tasks WHERE workspace_id = ? AND", workspace);
-        let listed = |list: Param| sql!("SELECT value FROM json_each(?)", list);
+        let by_number = "SELECT tasks.id FROM json_each(?) CROSS JOIN tasks ON workspace_id = ? AND ref = value";
         let parts = [
-            (!self.ids.is_empty()).then(|| listed(Param::list(self.ids.clone()))),
-            (!self.numbers.is_empty()).then(|| {
-                tasks().then(sql!("ref IN (")).then(listed(Param::list(self.numbers.clone()))).then(sql!(")"))
-            }),
+            (!self.ids.is_empty()).then(|| sql!("SELECT value FROM json_each(?)", Param::list(self.ids.clone()))),
+            (!self.numbers.is_empty()).then(|| sql!(by_number, Param::list(self.numbers.clone()), workspace)),
             (!self.sources.is_empty()).then(|| self.select_sources("task_id", workspace)),
-            self.now.then(|| tasks().then(sql!("is_now = 1"))),
-            self.query.clone().map(|query| sql!("SELECT * FROM (").then(query).then(sql!(")"))),
+            self.now.then(|| sql!("SELECT id FROM tasks WHERE workspace_id = ? AND is_now = 1", workspace)),
+            self.query.clone().map(|query| sql!("SELECT * FROM").then(query.nested())),
         ];
-        parts.into_iter().flatten().reduce(|all, part| all.then(sql!("UNION ALL")).then(part))
+        parts.iter().any(Option::is_some).then(|| Sql::union(parts.into_iter().flatten()))
     }
 }

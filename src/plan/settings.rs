@@ -7,7 +7,7 @@ use crate::access::users;
 use crate::kernel::history::Event;
 use crate::kernel::prelude::*;
 
-const SETTINGS: Table = Table { name: "plan_settings", key: &["name"], columns: &["value"], sums: &[] };
+const SETTINGS: Table = Table::new("plan_settings", &["name"], &["value"]);
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

@@ -7,11 +7,7 @@ use crate::kernel::prelude::*;
 /// The history log of tasks.
 pub const LOG: &str = "task";
 
-const TASKS: Table = Table {
-    name: "tasks",
-    key: &["id"],
-    columns: &[
-        "ref",
+const TASKS: Table = Table::new("tasks", &["id"], &[
         "place",
         "status",
         "project_id",
@@ -26,15 +22,13 @@ const TASKS: Table = Table {
         "search",
         "private",
         "doc",
-    ],
-    sums: &[],
-};
+    ]).fixed(&["ref"]);
 
 pub(super) const COUNTS: Table =
-    Table { name: "task_counts", key: &["project_id", "place", "status"], columns: &[], sums: &["tasks"] };
+    Table::new("task_counts", &["project_id", "place", "status"], &[]).sums(&["tasks"]);
 
 pub(super) const SOURCES: Table =
-    Table { name: "task_sources", key: &["source"], columns: &["task_id"], sums: &[] };
+    Table::new("task_sources", &["source"], &["task_id"]);
 
 /// Tasks in the plan that are not done.
 pub const OPEN: &str = "place = 'plan' AND status IN ('todo', 'doing')";
@@ -99,6 +93,17 @@ pub fn due_before(day: Day) -> Sql {
     sql!("schedule > '1' AND schedule < ?", day.to_string())
 }
 
+pub fn overdue(today: Day) -> Sql {
+    sql!(OPEN).and([due_before(today)])
+}
+
+/// `SELECT` the task, with its `overdue` field added.
+pub fn select_with_overdue(today: Day) -> Sql {
+    sql!(r#"SELECT substr(doc, 1, length(doc) - 1) || ',"overdue":' || iif("#)
+        .then(overdue(today))
+        .then(sql!(", 'true}', 'false}') AS doc"))
+}
+
 pub fn due_on(day: Day) -> Sql {
     sql!("schedule > ? AND schedule < ?", day.to_string(), format!("{day}~"))
 }
@@ -116,7 +121,8 @@ pub fn has_label(label: &str) -> Sql {
 }
 
 pub fn mentions(text: &str) -> Sql {
-    sql!("instr(search, ?)", fold(text))
+    // As bytes, SQLite compares in place, without first copying each row's text.
+    sql!("instr(CAST(search AS BLOB), CAST(? AS BLOB))", fold(text))
 }
 
 /// `FROM tasks` of the workspace, ready for `.and(…)`.
@@ -147,9 +153,7 @@ pub fn among(places: &[Place], statuses: &[Status]) -> Sql {
     ))
 }
 
-pub fn find(workspace: &str, task: &TaskRef) -> Result<Query<Option<Task>>> {
-    Ok(sql!("SELECT doc").then(within(workspace)).and([task.condition()?]).optional())
-}
+
 
 /// The tasks with these ids, in that order. One that was purged is `not_found`.
 pub(super) async fn load_each(cx: Context<'_>, ids: &[Option<String>]) -> Result<Vec<Option<Task>>> {
@@ -181,6 +185,7 @@ impl Replay for Task {
 
     async fn replay(id: String, cx: Context<'_>) -> Result<Self> {
         let task = TaskRef::Id(id);
-        task.confirm(cx.load(find(cx.workspace, &task)?).await?)
+        let found = sql!("SELECT doc").then(within(cx.workspace)).and([task.condition()?]);
+        task.confirm(cx.load(found.optional()).await?)
     }
 }

@@ -139,14 +139,7 @@ impl Task {
         }
     }
 
-    pub fn is_overdue(&self, today: Day) -> bool {
-        let is_open = self.status != Status::Done && self.place() == Place::Plan;
-        is_open && self.due_date.is_some_and(|due| due < today)
-    }
-
-    pub fn marked_overdue(self, today: Day) -> Self {
-        Self { overdue: Some(self.is_overdue(today)), ..self }
-    }
+    
 
     pub fn brief(&self) -> Brief {
         let Self { number, status, due_date, due_time, .. } = *self;

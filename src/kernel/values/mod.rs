@@ -2,11 +2,13 @@
 
 mod list;
 mod number;
+mod stored;
 mod text;
 mod time;
 
 pub use list::{List, distinct, fill_ids};
 pub use number::{Number, Whole};
+pub use stored::Stored;
 pub use text::{FromText, Text, Trimmed, WebUrl, cut, fold, length, text_visitor};
 pub use time::{ClockTime, DAY, Day, DayArgument, HOUR, Instant, MINUTE, Millis, Zone, iso};
 

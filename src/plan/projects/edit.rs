@@ -245,7 +245,7 @@ fn moving(tasks: Option<Sql>) -> Needs {
     let mut needs = Needs::default();
     needs.projects();
     if let Some(tasks) = tasks {
-        needs.matching(sql!("SELECT id").then(tasks).then(sql!("LIMIT ?", MOST_MOVED + 1)));
+        needs.matching(sql!("SELECT id").then(tasks).limit(MOST_MOVED + 1));
     }
     needs
 }

@@ -54,13 +54,10 @@ impl ReadTool for ListProjects {
             "SELECT json_array(project_id, status, tasks) FROM task_counts WHERE workspace_id = ? AND place = 'plan'",
             cx.workspace
         );
-        // The unary plus keeps the planner on the index of due days, which reads only what is due.
         let due = |when: Sql| {
-            let tasks = store::within(cx.workspace).and([sql!(OPEN), when]);
-            sql!("SELECT json_array(project_id, count(*))")
-                .then(tasks)
-                .then(sql!("GROUP BY +project_id"))
-                .all()
+            let from = sql!("FROM tasks INDEXED BY tasks_by_schedule WHERE workspace_id = ?", cx.workspace);
+            let tasks = from.and([sql!(OPEN), when]);
+            sql!("SELECT json_array(project_id, count(*))").then(tasks).then(sql!("GROUP BY project_id")).all()
         };
         let queries = (
             project::all(cx.workspace),

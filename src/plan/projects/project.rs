@@ -8,7 +8,7 @@ use super::reference::ProjectRef;
 use crate::kernel::prelude::*;
 use crate::text_value;
 
-const PROJECTS: Table = Table { name: "projects", key: &["id"], columns: &["folded_name", "doc"], sums: &[] };
+const PROJECTS: Table = Table::new("projects", &["id"], &["folded_name", "doc"]);
 
 #[skip_serializing_none]
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

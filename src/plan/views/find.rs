@@ -1,11 +1,11 @@
 //! `list_all`: search, filters and paging.
 
-use super::{Shown, View, cursor};
+use super::{Shown, View, cursor, show};
 use crate::kernel::prelude::*;
 use crate::plan::fields::{self, Labels};
 use crate::plan::projects::{ProjectFilter, ProjectRef};
 use crate::plan::reference::TaskRef;
-use crate::plan::store::{self, OPEN, READY};
+use crate::plan::store::{self, READY};
 use crate::plan::task::{Place, Priority, Status, Task};
 
 /// The most tasks returned when no `limit` is given.
@@ -40,10 +40,10 @@ pub struct ListAll {
     at: Option<Instant>,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Found<T = Shown> {
-    pub result: Vec<T>,
+pub struct Found {
+    pub result: Vec<Shown>,
     pub total: usize,
     pub next_cursor: Option<String>,
     #[serde(skip)]
@@ -51,18 +51,19 @@ pub struct Found<T = Shown> {
 }
 
 impl ListAll {
-    /// The conditions that `task_counts` can answer too.
-    fn coarse(&self, project: &ProjectFilter) -> Vec<Sql> {
-        let places: &[_] =
-            if self.include_archived == Some(true) { &[Place::Plan, Place::Archive] } else { &[Place::Plan] };
+    fn places(&self) -> &'static [Place] {
+        if self.include_archived == Some(true) { &[Place::Plan, Place::Archive] } else { &[Place::Plan] }
+    }
+
+    fn statuses(&self) -> Vec<Status> {
         let wanted = |status: &Status| match self.status.as_ref().filter(|given| !given.0.is_empty()) {
             Some(given) => given.0.contains(status),
             None => *status != Status::Done || self.include_done != Some(false),
         };
-        let statuses: Vec<_> = Status::ALL.iter().copied().filter(wanted).collect();
-        [store::among(places, &statuses)].into_iter().chain(project.condition()).collect()
+        Status::ALL.iter().copied().filter(wanted).collect()
     }
 
+    /// The conditions that `task_counts` cannot answer.
     fn fine(&self, workspace: &str, today: Day) -> Result<Vec<Sql>> {
         let either = |wanted: bool, condition: Sql| {
             if wanted { condition } else { sql!("NOT (").then(condition).then(sql!(")")) }
@@ -73,7 +74,7 @@ impl ListAll {
             self.priority.map(|priority| sql!("priority = ?", priority.as_str())),
             self.due_before.map(|day| store::due_before(day.resolve(today))),
             self.due_after.map(|day| store::due_after(day.resolve(today))),
-            self.overdue.map(|wanted| either(wanted, sql!(OPEN).and([store::due_before(today)]))),
+            self.overdue.map(|wanted| either(wanted, store::overdue(today))),
             self.query.as_deref().filter(|text| !text.is_empty()).map(store::mentions),
             self.ready.map(|wanted| either(wanted, sql!(READY))),
         ];
@@ -111,26 +112,26 @@ impl ReadTool for ListAll {
         let identity = self.identity(workspace);
         let after = self.cursor.as_deref().map(|given| cursor::decode(given, &identity)).transpose()?;
         let project = ProjectFilter { project: self.project_id.as_ref(), workspace };
-        let (coarse, fine) = (self.coarse(&project), self.fine(workspace, today)?);
-        let is_counted = fine.is_empty();
-        let from = if self.parent_id.is_some() {
-            store::subtasks_within(workspace)
-        } else {
-            store::within(workspace)
+        let (statuses, fine) = (self.statuses(), self.fine(workspace, today)?);
+        let shelves = store::among(self.places(), &statuses);
+        let total = match fine.is_empty() {
+            true => store::counted(workspace).and(project.condition()).and([shelves]),
+            false => sql!("SELECT count(*) FROM matching WHERE").then(shelves),
         };
-        let matching = from.and(coarse.clone()).and(fine);
-        let total = if is_counted {
-            store::counted(workspace).and(coarse)
-        } else {
-            sql!("SELECT count(*)").then(matching.clone())
-        };
+        let from = if self.parent_id.is_some() { store::subtasks_within(workspace) } else { store::within(workspace) };
+        let matching = store::select_with_overdue(today)
+            .then(sql!(", place, status, schedule"))
+            .then(from.and(project.condition()).and(fine));
 
+        // The index holds each status in order, so merging them reads no more than the page.
+        let run = |status: &Status| {
+            sql!("SELECT doc, schedule FROM matching WHERE")
+                .then(store::among(self.places(), &[*status]))
+                .and(after.as_ref().map(|key| sql!("schedule > ?", key)))
+        };
         let limit = self.limit.map_or(MOST_UNPAGED, Whole::size);
-        let rest = matching.and(after.map(|key| sql!("schedule > ?", key)));
-        let page = sql!("SELECT doc")
-            .then(rest)
-            .then(sql!("ORDER BY schedule LIMIT ?", limit + 1))
-            .page::<Task>(total);
+        let merged = Sql::union(statuses.iter().map(run)).then(sql!("ORDER BY schedule")).limit(limit + 1);
+        let page = sql!("SELECT doc FROM").then(merged.nested()).page::<Stored<Task>>(total).with("matching", matching);
         let parent = self.parent_id.as_ref().map(|parent| parent.select_id(workspace)).transpose()?;
         let (Page { mut items, total }, has_parent) =
             project.load(cx, (page, parent.map(Sql::exists))).await?;
@@ -145,12 +146,10 @@ impl ReadTool for ListAll {
             )));
         }
         items.truncate(limit);
+        let last = items.last().filter(|_| has_more).map(Stored::read).transpose()?;
         Ok(Found {
-            next_cursor: items
-                .last()
-                .filter(|_| has_more)
-                .map(|last| cursor::encode(&store::schedule(last), &identity)),
-            result: items.into_iter().map(|task| Shown::of(task.marked_overdue(today), self.view)).collect(),
+            next_cursor: last.map(|last| cursor::encode(&store::schedule(&last), &identity)),
+            result: show(items, self.view),
             total,
             is_paged: self.limit.is_some() || self.cursor.is_some(),
         })

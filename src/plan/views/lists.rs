@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{MOST_LISTED, Shown, Truncation, View};
+use super::{MOST_LISTED, Shown, Truncation, View, show};
 use crate::kernel::prelude::*;
 use crate::plan::projects::{ProjectFilter, ProjectRef};
 use crate::plan::store::{self, DONE, OPEN};
@@ -19,15 +19,15 @@ pub struct ListToday {
     at: Option<Instant>,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Today<T = Shown> {
+pub struct Today {
     pub date: Day,
     pub timezone: Zone,
-    pub now: Option<T>,
-    pub overdue: Vec<T>,
-    pub today: Vec<T>,
-    pub done_today: Vec<T>,
+    pub now: Option<Shown>,
+    pub overdue: Vec<Shown>,
+    pub today: Vec<Shown>,
+    pub done_today: Vec<Shown>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub truncated: Option<BTreeMap<String, usize>>,
 }
@@ -57,13 +57,12 @@ impl ReadTool for ListToday {
             ),
         );
         let (now, overdue, today, done_today) = filter.load(cx, queries).await?;
-        let show = |task| Shown::of(task, self.view);
         let mut cuts = Truncation::default();
-        let mut list = |name, page| cuts.note(name, page).into_iter().map(show).collect();
+        let mut list = |name, page| show(cuts.note(name, page), self.view);
         Ok(Today {
             date,
             timezone,
-            now: now.map(show),
+            now: now.map(|task| Shown { task, view: self.view }),
             overdue: list("overdue", overdue),
             today: list("today", today),
             done_today: list("doneToday", done_today),
@@ -83,11 +82,11 @@ pub struct Board {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub struct Columns<T = Shown> {
-    pub todo: Vec<T>,
-    pub doing: Vec<T>,
-    pub done: Vec<T>,
+#[derive(Serialize, JsonSchema)]
+pub struct Columns {
+    pub todo: Vec<Shown>,
+    pub doing: Vec<Shown>,
+    pub done: Vec<Shown>,
     pub truncated: Option<BTreeMap<String, usize>>,
 }
 
@@ -105,9 +104,9 @@ impl ReadTool for Board {
         let filter = ProjectFilter { project: self.project_id.as_ref(), workspace: cx.workspace };
         let column = |status: Status, order: &'static str, limit: usize| {
             let which = [store::among(&[Place::Plan], &[status])].into_iter().chain(filter.condition());
-            let first =
-                sql!("SELECT doc").then(store::within(cx.workspace).and(which.clone())).then(sql!(order));
-            first.then(sql!("LIMIT ?", limit)).page::<Task>(store::counted(cx.workspace).and(which))
+            let record = if status == Status::Done { sql!("SELECT doc") } else { store::select_with_overdue(today) };
+            let first = record.then(store::within(cx.workspace).and(which.clone())).then(sql!(order));
+            first.limit(limit).page(store::counted(cx.workspace).and(which))
         };
         let done_limit = self.done_limit.map_or(50, |limit| (limit as usize).min(MOST_LISTED));
         let queries = (
@@ -117,12 +116,10 @@ impl ReadTool for Board {
         );
         let (todo, doing, done) = filter.load(cx, queries).await?;
         let mut cuts = Truncation::default();
-        let show_open = |task: Task| Shown::of(task.marked_overdue(today), self.view);
-        let todo = cuts.note("todo", todo).into_iter().map(show_open).collect();
-        let doing = cuts.note("doing", doing).into_iter().map(show_open).collect();
+        let (todo, doing) = (cuts.note("todo", todo), cuts.note("doing", doing));
         // A shorter list of done tasks is what was asked for, so it does not count as cut.
         let done = if done_limit == MOST_LISTED { cuts.note("done", done) } else { done.items };
-        let done = done.into_iter().map(|task| Shown::of(task, self.view)).collect();
+        let [todo, doing, done] = [todo, doing, done].map(|tasks| show(tasks, self.view));
         Ok(Columns { todo, doing, done, truncated: cuts.finish() })
     }
 }
@@ -131,9 +128,9 @@ impl ReadTool for Board {
 pub struct ListTrash {}
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, JsonSchema)]
 pub struct Trash {
-    pub result: Vec<Task>,
+    pub result: Vec<Stored<Task>>,
     pub truncated: Option<BTreeMap<String, usize>>,
 }
 

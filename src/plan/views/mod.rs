@@ -7,6 +7,9 @@ mod one;
 
 use std::collections::BTreeMap;
 
+use serde::Serializer;
+use serde::ser::Error as _;
+
 pub use find::{Found, ListAll};
 pub use lists::{Board, Columns, ListToday, ListTrash, Today, Trash};
 pub use one::{GetTask, TaskDetail};
@@ -23,18 +26,32 @@ named_enum! {
 }
 
 /// A task in the form that the caller asked for.
+#[derive(JsonSchema)]
+#[schemars(with = "Form")]
+pub struct Shown {
+    pub task: Stored<Task>,
+    view: Option<View>,
+}
+
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
-#[expect(clippy::large_enum_variant, reason = "a list holds only one of the two")]
-pub enum Shown {
-    Full(Task),
+enum Form<'a> {
+    Full(&'a Stored<Task>),
     Brief(Brief),
 }
 
-impl Shown {
-    fn of(task: Task, view: Option<View>) -> Self {
-        if view == Some(View::Brief) { Self::Brief(task.brief()) } else { Self::Full(task) }
+impl Serialize for Shown {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.view {
+            Some(View::Brief) => Form::Brief(self.task.read().map_err(|error| S::Error::custom(error.message))?),
+            _ => Form::Full(&self.task),
+        }
+        .serialize(serializer)
     }
+}
+
+fn show(tasks: Vec<Stored<Task>>, view: Option<View>) -> Vec<Shown> {
+    tasks.into_iter().map(|task| Shown { task, view }).collect()
 }
 
 /// The full length of each list that was cut.
@@ -43,13 +60,12 @@ struct Truncation(BTreeMap<String, usize>);
 
 impl Truncation {
     /// The first tasks `from` in the given order, with their count.
-    fn query(from: Sql, order: &'static str) -> Query<Page<Task>> {
-        let first =
-            sql!("SELECT doc").then(from.clone()).then(sql!(order)).then(sql!("LIMIT ?", MOST_LISTED));
+    fn query(from: Sql, order: &'static str) -> Query<Page<Stored<Task>>> {
+        let first = sql!("SELECT doc").then(from.clone()).then(sql!(order)).limit(MOST_LISTED);
         first.page(sql!("SELECT count(*)").then(from))
     }
 
-    fn note(&mut self, list: &str, page: Page<Task>) -> Vec<Task> {
+    fn note<T>(&mut self, list: &str, page: Page<T>) -> Vec<T> {
         if page.total > page.items.len() {
             self.0.insert(list.into(), page.total);
         }

@@ -35,12 +35,10 @@ impl ReadTool for GetTask {
         let subtasks = sql!("SELECT doc FROM tasks WHERE workspace_id = ? AND parent_id = (", workspace)
             .then(id)
             .then(sql!(") AND place <> 'trash' ORDER BY ref"));
-        let (task, history, subtasks) =
-            cx.load((store::find(workspace, &self.task_id)?, history.all(), subtasks.all())).await?;
-        Ok(TaskDetail {
-            task: self.task_id.confirm(task)?.marked_overdue(cx.at(self.at).today()),
-            history,
-            subtasks,
-        })
+        let task = store::select_with_overdue(cx.at(self.at).today())
+            .then(store::within(workspace))
+            .and([self.task_id.condition()?]);
+        let (task, history, subtasks) = cx.load((task.optional(), history.all(), subtasks.all())).await?;
+        Ok(TaskDetail { task: self.task_id.confirm(task)?, history, subtasks })
     }
 }
