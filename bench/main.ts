@@ -6,7 +6,7 @@ import { fail } from "../scripts/lib/process.ts";
 import { type Exchange, rpc } from "./client.ts";
 import { type Sample, samples } from "./data.ts";
 import { ALONE, COMPARED, MIX, type Row } from "./rows.ts";
-import { type Cost, type Daybook, type Server, startBaseline, startDaybook } from "./servers.ts";
+import { type Cost, type Daybook, type Server, startBaseline, startDaybook, startFloor } from "./servers.ts";
 
 const GOAL = { mean: 2, row: 1.3 };
 const CLIENTS = 16;
@@ -15,6 +15,7 @@ interface Result extends Cost {
   name: string;
   daybookMs: number;
   baselineMs?: number;
+  floorMs?: number;
 }
 
 type Requests = (n: number) => Exchange;
@@ -45,12 +46,12 @@ async function alternate(servers: Server[], rounds: number, time: (server: Serve
 
 async function measure(name: string, servers: [Daybook, ...Server[]], requests: Requests, rounds: number): Promise<Result> {
   const time = async (server: Server, n: number): Promise<number> => (await server.send(requests(n))).ms;
-  const [daybookMs, baselineMs] = await alternate(servers, rounds, time);
-  return { name, daybookMs, baselineMs, ...(await servers[0].cost(requests(rounds))) };
+  const [daybookMs, baselineMs, floorMs] = await alternate(servers, rounds, time);
+  return { name, daybookMs, baselineMs, floorMs, ...(await servers[0].cost(requests(rounds))) };
 }
 
 /** Milliseconds a call, with every client busy. Its cost is that of its dearest call. */
-async function measureMix(name: string, servers: [Daybook, Server], tasks: Sample[]): Promise<Result> {
+async function measureMix(name: string, servers: [Daybook, ...Server[]], tasks: Sample[]): Promise<Result> {
   const steps = MIX.map((row) => requestsOf(row, tasks));
   const [firstUnused, rounds] = [1000, 30];
   const time = async (server: Server, round: number): Promise<number> => {
@@ -61,17 +62,17 @@ async function measureMix(name: string, servers: [Daybook, Server], tasks: Sampl
     await Promise.all(Array.from({ length: CLIENTS }, client));
     return (performance.now() - started) / (CLIENTS * steps.length);
   };
-  const [daybookMs, baselineMs] = await alternate(servers, rounds, time);
+  const [daybookMs, baselineMs, floorMs] = await alternate(servers, rounds, time);
   const costs: Cost[] = [];
   for (const step of steps) costs.push(await servers[0].cost(step(firstUnused - 1)));
   const most = (field: keyof Cost): number => Math.max(...costs.map((cost) => cost[field]));
-  return { name, daybookMs, baselineMs, roundTrips: most("roundTrips"), rowsRead: most("rowsRead") };
+  return { name, daybookMs, baselineMs, floorMs, roundTrips: most("roundTrips"), rowsRead: most("rowsRead") };
 }
 
 async function* compare(folder: string, size: number): AsyncGenerator<Result> {
   const tasks = samples(size);
   const daybook = await startDaybook(folder, tasks, "agent");
-  const servers: [Daybook, Server] = [daybook, await startBaseline(daybook, tasks)];
+  const servers: [Daybook, ...Server[]] = [daybook, await startBaseline(daybook, tasks), await startFloor()];
   for (const [name, row] of Object.entries<Row>(COMPARED)) {
     // Completing tasks fills Today, which the mixed load reads.
     if (name === "complete_task") yield await measureMix(`mixed, ${CLIENTS} clients @${size}`, servers, tasks);
@@ -102,13 +103,13 @@ const folder = build("release");
 const runs = [compare(folder, 1000)];
 if (!flags.quick) runs.push(compare(folder, 100_000), survey(folder, 1000), survey(folder, 10_000));
 
-print(line("call @tasks", "Daybook ms", "baseline ms", "times faster", "round trips", "rows read"));
+print(line("call @tasks", "Daybook ms", "baseline ms", "times faster", "floor ms", "round trips", "rows read"));
 const results: Result[] = [];
 for (const run of runs) {
   for await (const result of run) {
-    const { name, daybookMs, baselineMs, roundTrips, rowsRead } = result;
+    const { name, daybookMs, baselineMs, floorMs, roundTrips, rowsRead } = result;
     const ratio = baselineMs && (baselineMs / daybookMs).toFixed(2);
-    print(line(name, daybookMs.toFixed(2), baselineMs?.toFixed(2), ratio, roundTrips, rowsRead));
+    print(line(name, daybookMs.toFixed(2), baselineMs?.toFixed(2), ratio, floorMs?.toFixed(2), roundTrips, rowsRead));
     results.push(result);
   }
 }

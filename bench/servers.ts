@@ -44,7 +44,7 @@ interface Started {
   pool: Pool;
 }
 
-async function start({ modules, bindings, classes, schema, onLog = console.error }: Options): Promise<Started> {
+async function start({ modules, bindings, classes, schema, onLog = () => {} }: Options): Promise<Started> {
   const objects = classes.map((className) => [className.toUpperCase(), { className, useSQLite: true }]);
   const runtime = new Miniflare(
     convertV4MiniflareOptions({
@@ -159,4 +159,14 @@ export async function startBaseline(peer: Daybook, tasks: Sample[]): Promise<Ser
     FROM tasks WHERE status = 'done'`;
   await db.prepare(history).run();
   return { send: (exchange) => send(pool, key, exchange), stop: () => runtime.dispose() };
+}
+
+export async function startFloor(): Promise<Server> {
+  const { runtime, pool } = await start({
+    modules: [{ type: "ESModule", path: "bench/floor.js" }],
+    bindings: {},
+    classes: ["Hop"],
+    schema: "CREATE TABLE commits (id TEXT)",
+  });
+  return { send: (exchange) => send(pool, "", exchange), stop: () => runtime.dispose() };
 }

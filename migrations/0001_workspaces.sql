@@ -45,5 +45,5 @@ CREATE TABLE events (
   PRIMARY KEY (workspace_id, log, seq)
 ) STRICT;
 CREATE INDEX events_by_subject ON events (workspace_id, subject_id, seq) WHERE subject_id IS NOT NULL;
-CREATE INDEX events_by_actor ON events (workspace_id, log, actor, seq);
+CREATE INDEX events_by_actor ON events (workspace_id, log, actor, seq) WHERE actor <> 'agent';
 CREATE INDEX events_by_agent ON events (workspace_id, log, actor_name, seq) WHERE actor = 'agent';

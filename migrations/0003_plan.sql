@@ -27,12 +27,13 @@ CREATE TABLE tasks (
 ) STRICT;
 CREATE UNIQUE INDEX tasks_by_ref ON tasks (workspace_id, ref);
 -- Carries what filters look at, so that a search reads the rows of its hits alone.
-CREATE INDEX tasks_by_schedule ON tasks (workspace_id, place, status, schedule, priority, is_blocked, labels, search);
-CREATE INDEX tasks_by_project ON tasks (workspace_id, project_id, place, status, schedule);
+CREATE INDEX tasks_by_schedule
+  ON tasks (workspace_id, place, status, schedule, project_id, priority, is_blocked, labels, search);
+CREATE INDEX tasks_by_project ON tasks (workspace_id, project_id, place, status, schedule) WHERE project_id <> '';
 CREATE INDEX tasks_by_parent ON tasks (workspace_id, parent_id, ref) WHERE parent_id IS NOT NULL;
 CREATE INDEX tasks_done ON tasks (workspace_id, completed_at, ref) WHERE place = 'plan' AND status = 'done';
 CREATE INDEX tasks_done_by_project ON tasks (workspace_id, project_id, completed_at, ref)
-  WHERE place = 'plan' AND status = 'done';
+  WHERE project_id <> '' AND place = 'plan' AND status = 'done';
 CREATE INDEX tasks_trashed ON tasks (workspace_id, deleted_at, ref) WHERE place = 'trash';
 CREATE UNIQUE INDEX one_now_task ON tasks (workspace_id) WHERE is_now = 1;
 

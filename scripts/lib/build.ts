@@ -24,7 +24,7 @@ export function build(profile: Profile): string {
   const stamp = join(folder, "compiled-at");
   const compiledAt = String(statSync(compiled).mtimeMs);
   if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== compiledAt) {
-    const small = profile === "release" ? ["--remove-producers-section"] : [];
+    const small = profile === "release" ? ["--remove-name-section", "--remove-producers-section"] : [];
     const flags = ["--target", "web", "--omit-default-module-path", "--experimental-reset-state-function"];
     run(wasmBindgen(), [compiled, "--out-dir", folder, ...flags, ...small]);
     writeFileSync(stamp, compiledAt);

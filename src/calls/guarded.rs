@@ -95,12 +95,13 @@ impl<'a> Guarded<'a> {
             None => sql!("SELECT json_object('stamp', (SELECT stamp FROM users WHERE id = ?))", user),
             Some((workspace, key)) => sql!(
                 "SELECT json_object(
-                   'stamp', (SELECT stamp FROM users WHERE id = ?1),
+                   'stamp', (SELECT stamp FROM users WHERE id = ?),
                    'head', json((SELECT json_object('version', version, 'counters', json(counters), 'wake_at', wake_at)
-                                 FROM workspaces WHERE id = ?2)),
+                                 FROM workspaces WHERE id = ?)),
                    'receipt', json((SELECT json_object('version', version, 'fingerprint', fingerprint, 'memo', json(memo))
-                                    FROM receipts WHERE workspace_id = ?2 AND key = ?3)))",
+                                    FROM receipts WHERE workspace_id = ? AND key = ?)))",
                 user,
+                workspace,
                 workspace,
                 key
             ),
@@ -109,7 +110,7 @@ impl<'a> Guarded<'a> {
 
     async fn check_with(&self, mut statements: Vec<Sql>) -> Result<Vec<Rows>> {
         statements.push(self.checks());
-        let mut results = self.db.batch(&statements).await?.results;
+        let mut results = self.db.select(statements).await?;
         let row = results.pop().and_then(|mut rows| rows.pop()).unwrap_or_default();
         let Checks { stamp, head, receipt } = serde_json::from_str(&row)?;
         let version = head.as_ref().map(|head| head.version.clone());
@@ -131,7 +132,7 @@ impl Source for Guarded<'_> {
             return Ok(Vec::new());
         }
         if self.findings.get().is_some() {
-            return Ok(self.db.batch(&statements).await?.results);
+            return self.db.select(statements).await;
         }
         let results = self.check_with(statements).await?;
         match self.findings.get() {

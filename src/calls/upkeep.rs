@@ -26,10 +26,10 @@ pub(super) async fn run(change: &mut Change<'_>) -> Result<()> {
 /// Wakes the workspaces whose alarm should have fired by now.
 pub async fn sweep(host: &dyn Network) -> Result<()> {
     let overdue = sql!(
-        "SELECT json_quote(id) FROM workspaces WHERE wake_at < ? ORDER BY wake_at LIMIT ?",
-        host.now() - 5 * MINUTE,
-        WAKES_PER_SWEEP
-    );
+        "SELECT json_quote(id) FROM workspaces WHERE wake_at < ? ORDER BY wake_at ",
+        host.now() - 5 * MINUTE
+    )
+    .limit(WAKES_PER_SWEEP);
     let mut outcome = Ok(());
     for workspace in host.db().load(overdue.all::<String>()).await? {
         outcome = host.wake(&workspace).await.and(outcome);

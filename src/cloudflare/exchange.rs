@@ -4,20 +4,22 @@ use async_trait::async_trait;
 use futures_util::StreamExt;
 use http::{HeaderName, HeaderValue};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use worker::js_sys::{Array, Uint8Array};
 use worker::web_sys;
 
 use crate::web::http::{Body, Request, Response, Unreadable};
 
 pub fn request(incoming: web_sys::Request) -> Option<Request> {
     let (method, uri) = (incoming.method().parse().ok()?, incoming.url().parse().ok()?);
-    let header = |(name, value): (String, String)| {
-        Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?))
-    };
+    // Crossing into wasm once for all of them is much quicker than once for each. A name holds no comma.
+    let lines = String::from(Array::from(&incoming.headers()).join("\n"));
+    let header = |(name, value)| Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?));
     let headers: http::HeaderMap =
-        worker::Headers(incoming.headers()).entries().map(header).collect::<Option<_>>()?;
+        lines.lines().map(|line| header(line.split_once(',')?)).collect::<Option<_>>()?;
     let length =
         headers.get(http::header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
-    Some(Request { method, uri, headers, body: Box::new(Incoming { request: Some(incoming), length }) })
+    Some(Request { method, uri, headers, body: Box::new(Incoming { request: incoming, length }) })
 }
 
 pub fn response(response: Response) -> Result<web_sys::Response, JsValue> {
@@ -37,22 +39,24 @@ pub fn response(response: Response) -> Result<web_sys::Response, JsValue> {
 }
 
 struct Incoming {
-    request: Option<web_sys::Request>,
+    request: web_sys::Request,
     length: Option<u64>,
 }
 
 #[async_trait(?Send)]
 impl Body for Incoming {
     async fn read(&mut self, limit: usize) -> Result<Vec<u8>, Unreadable> {
-        let Some(request) = self.request.take().filter(|request| request.body().is_some()) else {
-            return Ok(Vec::new());
-        };
-        let mut request = worker::Request::from(request);
         match self.length {
             Some(length) if length > limit as u64 => Err(Unreadable::TooLarge),
             // The runtime holds the sender to the length it stated.
-            Some(_) => request.bytes().await.map_err(|_| Unreadable::Interrupted),
+            Some(_) => {
+                let whole = JsFuture::from(self.request.array_buffer().map_err(|_| Unreadable::Interrupted)?);
+                Ok(Uint8Array::new(&whole.await.map_err(|_| Unreadable::Interrupted)?).to_vec())
+            }
+            None if self.request.body().is_none() => Ok(Vec::new()),
             None => {
+                let mut request =
+                    worker::Request::from(JsValue::clone(&self.request).unchecked_into::<web_sys::Request>());
                 let mut chunks = request.stream().map_err(|_| Unreadable::Interrupted)?;
                 let mut bytes = Vec::new();
                 while let Some(chunk) = chunks.next().await {

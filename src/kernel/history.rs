@@ -18,7 +18,11 @@ pub const SEQUENCE: &str = "event";
 /// The log of changes to settings, keys and everything else that belongs to no one record.
 const ACCOUNT_LOG: &str = "account";
 
-const EVENTS: Table = Table::new("events", &["log", "seq"], &["subject_id", "actor", "actor_name", "credential_id", "client_id", "entry"]);
+const EVENTS: Table = Table::new(
+    "events",
+    &["log", "seq"],
+    &["subject_id", "actor", "actor_name", "credential_id", "client_id", "entry"],
+);
 
 /// What happened. The call path adds who did it and when.
 pub struct Event {

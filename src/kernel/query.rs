@@ -8,6 +8,11 @@ use super::db::{Database, Rows, Sql};
 use super::error::{Error, Result};
 use crate::sql;
 
+/// What D1 allows one statement.
+const MOST_UNITED: usize = 5;
+const MOST_PARAMS: usize = 100;
+
+/// Its SQL is joined with other queries', so its parameters are `?`, never `?1`.
 pub struct Query<T> {
     sql: Sql,
     decode: fn(Rows) -> Result<T>,
@@ -62,7 +67,10 @@ impl Sql {
 impl<T> Query<T> {
     /// Lets the query use `rows` under a name, as if written out each time.
     pub fn with(self, name: &'static str, rows: Sql) -> Self {
-        Self { sql: sql!(format!("WITH {name} AS NOT MATERIALIZED")).then(rows.nested()).then(self.sql), ..self }
+        Self {
+            sql: sql!(format!("WITH {name} AS NOT MATERIALIZED")).then(rows.nested()).then(self.sql),
+            ..self
+        }
     }
 }
 
@@ -146,6 +154,34 @@ pub async fn load_with<Q: Queries>(
 impl dyn Database + '_ {
     /// For work that has no caller yet, such as finding one. Tools use `Context::load`.
     pub async fn load<Q: Queries>(&self, queries: Q) -> Result<Q::Output> {
-        load_with(queries, async |statements| Ok(self.batch(&statements).await?.results)).await
+        load_with(queries, async |statements| self.select(statements).await).await
+    }
+
+    /// Each query's rows, in one round trip. A statement costs D1 more than a small query does, so the
+    /// queries are joined into as few as it allows, with an empty row after each.
+    pub async fn select(&self, queries: Vec<Sql>) -> Result<Vec<Rows>> {
+        let mut groups: Vec<Vec<Sql>> = Vec::new();
+        for query in queries {
+            let params = |group: &[Sql]| group.iter().map(|part| part.params.len()).sum::<usize>();
+            // A bare parameter can sway the choice of a partial index, and SQLite then plans every run anew.
+            let text = format!(
+                "SELECT * FROM (SELECT * FROM ({}) UNION ALL SELECT '')",
+                query.text.replace('?', "+?")
+            );
+            let part = Sql { text: text.into(), ..query };
+            match groups.last_mut() {
+                Some(group)
+                    if group.len() < MOST_UNITED && params(group) + part.params.len() <= MOST_PARAMS =>
+                {
+                    group.push(part)
+                }
+                _ => groups.push(vec![part]),
+            }
+        }
+        let statements: Vec<_> = groups.into_iter().map(Sql::union).collect();
+        let mut rows = self.batch(&statements).await?.results.into_iter().flatten().peekable();
+        let next_result =
+            || rows.peek().is_some().then(|| rows.by_ref().take_while(|row| !row.is_empty()).collect());
+        Ok(std::iter::from_fn(next_result).collect())
     }
 }

@@ -129,7 +129,7 @@ impl FromText for Since {
 
 text_value!(Since, { "type": "string", "description": "A nextCursor, Unix ms or zoned ISO 8601. \"0\" is the start" });
 
-/// A condition on `events`.
+/// A condition on `events`, spelled for the partial index that serves it.
 struct By(Sql);
 
 impl FromText for By {
@@ -143,7 +143,8 @@ impl FromText for By {
             Some(name) => {
                 (1..=200).contains(&length(name)).then(|| sql!("actor = 'agent' AND actor_name = ?", name))
             }
-            None => Actor::ALL.iter().any(|actor| actor.as_str() == text).then(|| sql!("actor = ?", text)),
+            None if text == "agent" => Some(sql!("+actor = 'agent'")),
+            None => ["app", "cli"].contains(&text).then(|| sql!("actor <> 'agent' AND actor = ?", text)),
         }
         .map(Self)
     }

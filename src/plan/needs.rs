@@ -86,7 +86,12 @@ impl Needs {
         // Joins, because each `IN` would have SQLite build a table first.
         let select = |alias: &str, more: &str| {
             let join = "CROSS JOIN tasks task ON task.workspace_id = ? AND task.id = named.id";
-            sql!(format!("SELECT '[' || {alias}.doc || ',' || {alias}.private || ']' FROM named {join} {more}"), workspace)
+            sql!(
+                format!(
+                    "SELECT '[' || {alias}.doc || ',' || {alias}.private || ']' FROM named {join} {more}"
+                ),
+                workspace
+            )
         };
         let successors = "CROSS JOIN tasks next ON next.workspace_id = task.workspace_id AND next.id = task.private ->> 'successor'";
         let selects = [Some(select("task", "")), self.successors.then(|| select("next", successors))];
@@ -125,9 +130,11 @@ impl Selection {
 
     /// A query for the ids, unless nothing is selected.
     fn ids(&self, workspace: &str) -> Option<Sql> {
-        let by_number = "SELECT tasks.id FROM json_each(?) CROSS JOIN tasks ON workspace_id = ? AND ref = value";
+        let by_number =
+            "SELECT tasks.id FROM json_each(?) CROSS JOIN tasks ON workspace_id = ? AND ref = value";
         let parts = [
-            (!self.ids.is_empty()).then(|| sql!("SELECT value FROM json_each(?)", Param::list(self.ids.clone()))),
+            (!self.ids.is_empty())
+                .then(|| sql!("SELECT value FROM json_each(?)", Param::list(self.ids.clone()))),
             (!self.numbers.is_empty()).then(|| sql!(by_number, Param::list(self.numbers.clone()), workspace)),
             (!self.sources.is_empty()).then(|| self.select_sources("task_id", workspace)),
             self.now.then(|| sql!("SELECT id FROM tasks WHERE workspace_id = ? AND is_now = 1", workspace)),

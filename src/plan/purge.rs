@@ -12,7 +12,8 @@ pub async fn step(change: &mut Change<'_>) -> Result<()> {
     let workspace = change.workspace;
     let oldest = sql!("SELECT json_array(id, project_id, status, deleted_at)")
         .then(store::within(workspace))
-        .then(sql!("AND place = 'trash' ORDER BY deleted_at")).limit(TASKS_PER_STEP + 1);
+        .then(sql!("AND place = 'trash' ORDER BY deleted_at"))
+        .limit(TASKS_PER_STEP + 1);
     let oldest: Vec<(String, String, Status, Millis)> = change.load(oldest.all()).await?;
     let is_due = |(.., deleted_at): &&(_, _, _, Millis)| change.now - deleted_at > KEPT_FOR;
     let due: Vec<_> = oldest.iter().take(TASKS_PER_STEP).take_while(is_due).collect();

@@ -7,7 +7,10 @@ use crate::kernel::prelude::*;
 /// The history log of tasks.
 pub const LOG: &str = "task";
 
-const TASKS: Table = Table::new("tasks", &["id"], &[
+const TASKS: Table = Table::new(
+    "tasks",
+    &["id"],
+    &[
         "place",
         "status",
         "project_id",
@@ -22,13 +25,14 @@ const TASKS: Table = Table::new("tasks", &["id"], &[
         "search",
         "private",
         "doc",
-    ]).fixed(&["ref"]);
+    ],
+)
+.fixed(&["ref"]);
 
 pub(super) const COUNTS: Table =
     Table::new("task_counts", &["project_id", "place", "status"], &[]).sums(&["tasks"]);
 
-pub(super) const SOURCES: Table =
-    Table::new("task_sources", &["source"], &["task_id"]);
+pub(super) const SOURCES: Table = Table::new("task_sources", &["source"], &["task_id"]);
 
 /// Tasks in the plan that are not done.
 pub const OPEN: &str = "place = 'plan' AND status IN ('todo', 'doing')";
@@ -152,8 +156,6 @@ pub fn among(places: &[Place], statuses: &[Status]) -> Sql {
         one_of("status", statuses.iter().map(|status| status.as_str()).collect())
     ))
 }
-
-
 
 /// The tasks with these ids, in that order. One that was purged is `not_found`.
 pub(super) async fn load_each(cx: Context<'_>, ids: &[Option<String>]) -> Result<Vec<Option<Task>>> {

@@ -139,8 +139,6 @@ impl Task {
         }
     }
 
-    
-
     pub fn brief(&self) -> Brief {
         let Self { number, status, due_date, due_time, .. } = *self;
         Brief { id: self.id.clone(), number, title: self.title.clone(), status, due_date, due_time }

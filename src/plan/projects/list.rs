@@ -57,7 +57,10 @@ impl ReadTool for ListProjects {
         let due = |when: Sql| {
             let from = sql!("FROM tasks INDEXED BY tasks_by_schedule WHERE workspace_id = ?", cx.workspace);
             let tasks = from.and([sql!(OPEN), when]);
-            sql!("SELECT json_array(project_id, count(*))").then(tasks).then(sql!("GROUP BY project_id")).all()
+            sql!("SELECT json_array(project_id, count(*))")
+                .then(tasks)
+                .then(sql!("GROUP BY project_id"))
+                .all()
         };
         let queries = (
             project::all(cx.workspace),

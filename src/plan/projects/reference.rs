@@ -88,7 +88,13 @@ pub struct ProjectFilter<'a> {
 impl ProjectFilter<'_> {
     /// On `tasks` or `task_counts`.
     pub fn condition(&self) -> Option<Sql> {
-        Some(sql!("project_id = (").then(self.project?.select_id(self.workspace)).then(sql!(")")))
+        Some(match self.project? {
+            ProjectRef::None => sql!("project_id = ''"),
+            // The first half admits the indexes by project, which leave out tasks that have none.
+            project => {
+                sql!("project_id <> '' AND project_id =").then(project.select_id(self.workspace).nested())
+            }
+        })
     }
 
     /// Loads the queries, and refuses if the project is unknown.

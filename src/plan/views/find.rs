@@ -118,7 +118,11 @@ impl ReadTool for ListAll {
             true => store::counted(workspace).and(project.condition()).and([shelves]),
             false => sql!("SELECT count(*) FROM matching WHERE").then(shelves),
         };
-        let from = if self.parent_id.is_some() { store::subtasks_within(workspace) } else { store::within(workspace) };
+        let from = if self.parent_id.is_some() {
+            store::subtasks_within(workspace)
+        } else {
+            store::within(workspace)
+        };
         let matching = store::select_with_overdue(today)
             .then(sql!(", place, status, schedule"))
             .then(from.and(project.condition()).and(fine));
@@ -131,7 +135,10 @@ impl ReadTool for ListAll {
         };
         let limit = self.limit.map_or(MOST_UNPAGED, Whole::size);
         let merged = Sql::union(statuses.iter().map(run)).then(sql!("ORDER BY schedule")).limit(limit + 1);
-        let page = sql!("SELECT doc FROM").then(merged.nested()).page::<Stored<Task>>(total).with("matching", matching);
+        let page = sql!("SELECT doc FROM")
+            .then(merged.nested())
+            .page::<Stored<Task>>(total)
+            .with("matching", matching);
         let parent = self.parent_id.as_ref().map(|parent| parent.select_id(workspace)).transpose()?;
         let (Page { mut items, total }, has_parent) =
             project.load(cx, (page, parent.map(Sql::exists))).await?;

@@ -104,7 +104,8 @@ impl ReadTool for Board {
         let filter = ProjectFilter { project: self.project_id.as_ref(), workspace: cx.workspace };
         let column = |status: Status, order: &'static str, limit: usize| {
             let which = [store::among(&[Place::Plan], &[status])].into_iter().chain(filter.condition());
-            let record = if status == Status::Done { sql!("SELECT doc") } else { store::select_with_overdue(today) };
+            let record =
+                if status == Status::Done { sql!("SELECT doc") } else { store::select_with_overdue(today) };
             let first = record.then(store::within(cx.workspace).and(which.clone())).then(sql!(order));
             first.limit(limit).page(store::counted(cx.workspace).and(which))
         };

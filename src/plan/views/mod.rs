@@ -43,7 +43,9 @@ enum Form<'a> {
 impl Serialize for Shown {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.view {
-            Some(View::Brief) => Form::Brief(self.task.read().map_err(|error| S::Error::custom(error.message))?),
+            Some(View::Brief) => {
+                Form::Brief(self.task.read().map_err(|error| S::Error::custom(error.message))?)
+            }
             _ => Form::Full(&self.task),
         }
         .serialize(serializer)

@@ -1,0 +1,7 @@
+mod activity;
+mod batches;
+mod projects;
+mod repeats;
+mod tasks;
+mod trash;
+mod views;
