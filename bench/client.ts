@@ -59,7 +59,8 @@ export function send(pool: Pool, key: string, exchange: Exchange): Promise<Timed
           const ms = performance.now() - started;
           const text = Buffer.concat(chunks).toString();
           const refused = status !== 200 || /^.{0,40}"error":/.test(text) || text.includes('"isError":true');
-          if (refused) reject(new Error(`${exchange.path} ${exchange.body?.slice(0, 200)} gave ${text.slice(0, 400)}`));
+          if (refused)
+            reject(new Error(`${exchange.path} ${exchange.body?.slice(0, 200)} gave ${text.slice(0, 400)}`));
           else resolve({ ms, text });
         },
       },

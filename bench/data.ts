@@ -15,7 +15,9 @@ export const DAY_MS = 86_400_000;
 export const SEARCHED_WORD = "Passport";
 
 const VERBS = "Review Draft Call Book Fix Order Plan Send Renew Check Update Clean".split(" ");
-const THINGS = "budget roof dentist flights release contract garden slides insurance backup newsletter".split(" ");
+const THINGS = "budget roof dentist flights release contract garden slides insurance backup newsletter".split(
+  " ",
+);
 const LABELS = "work home errand money health reading".split(" ");
 
 export function day(fromToday: number): string {

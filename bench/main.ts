@@ -31,7 +31,11 @@ function requestsOf(row: Row, tasks: Sample[]): Requests {
 }
 
 /** Each server's median. They take turns, so that whatever else the machine does falls on both. */
-async function alternate(servers: Server[], rounds: number, time: (server: Server, n: number) => Promise<number>): Promise<number[]> {
+async function alternate(
+  servers: Server[],
+  rounds: number,
+  time: (server: Server, n: number) => Promise<number>,
+): Promise<number[]> {
   const times = new Map(servers.map((server) => [server, [] as number[]]));
   const deadline = performance.now() + 20_000;
   const turn = Math.ceil(rounds / 30);
@@ -44,7 +48,12 @@ async function alternate(servers: Server[], rounds: number, time: (server: Serve
   return [...times.values()].map((all) => median(all.slice(all.length / 3)));
 }
 
-async function measure(name: string, servers: [Daybook, ...Server[]], requests: Requests, rounds: number): Promise<Result> {
+async function measure(
+  name: string,
+  servers: [Daybook, ...Server[]],
+  requests: Requests,
+  rounds: number,
+): Promise<Result> {
   const time = async (server: Server, n: number): Promise<number> => (await server.send(requests(n))).ms;
   const [daybookMs, baselineMs, floorMs] = await alternate(servers, rounds, time);
   return { name, daybookMs, baselineMs, floorMs, ...(await servers[0].cost(requests(rounds))) };
@@ -75,7 +84,8 @@ async function* compare(folder: string, size: number): AsyncGenerator<Result> {
   const servers: [Daybook, ...Server[]] = [daybook, await startBaseline(daybook, tasks), await startFloor()];
   for (const [name, row] of Object.entries<Row>(COMPARED)) {
     // Completing tasks fills Today, which the mixed load reads.
-    if (name === "complete_task") yield await measureMix(`mixed, ${CLIENTS} clients @${size}`, servers, tasks);
+    if (name === "complete_task")
+      yield await measureMix(`mixed, ${CLIENTS} clients @${size}`, servers, tasks);
     yield await measure(`${name} @${size}`, servers, requestsOf(row, tasks), 600);
   }
   await Promise.all(servers.map((server) => server.stop()));
@@ -103,17 +113,31 @@ const folder = build("release");
 const runs = [compare(folder, 1000)];
 if (!flags.quick) runs.push(compare(folder, 100_000), survey(folder, 1000), survey(folder, 10_000));
 
-print(line("call @tasks", "Daybook ms", "baseline ms", "times faster", "floor ms", "round trips", "rows read"));
+print(
+  line("call @tasks", "Daybook ms", "baseline ms", "times faster", "floor ms", "round trips", "rows read"),
+);
 const results: Result[] = [];
 for (const run of runs) {
   for await (const result of run) {
     const { name, daybookMs, baselineMs, floorMs, roundTrips, rowsRead } = result;
     const ratio = baselineMs && (baselineMs / daybookMs).toFixed(2);
-    print(line(name, daybookMs.toFixed(2), baselineMs?.toFixed(2), ratio, floorMs?.toFixed(2), roundTrips, rowsRead));
+    print(
+      line(
+        name,
+        daybookMs.toFixed(2),
+        baselineMs?.toFixed(2),
+        ratio,
+        floorMs?.toFixed(2),
+        roundTrips,
+        rowsRead,
+      ),
+    );
     results.push(result);
   }
 }
 const ratios = results.flatMap(({ daybookMs, baselineMs }) => (baselineMs ? [baselineMs / daybookMs] : []));
 const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
-print(`\nGeometric mean ${mean.toFixed(2)}× (goal ${GOAL.mean}×); worst row ${Math.min(...ratios).toFixed(2)}× (goal ${GOAL.row}×).`);
+print(
+  `\nGeometric mean ${mean.toFixed(2)}× (goal ${GOAL.mean}×); worst row ${Math.min(...ratios).toFixed(2)}× (goal ${GOAL.row}×).`,
+);
 if (flags.json) console.log(JSON.stringify(results, null, 2));

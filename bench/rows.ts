@@ -61,6 +61,9 @@ export const ALONE: Record<string, Row> = {
   restore_task: onTask("restore_task"),
   apply_changes: (n) =>
     tool("apply_changes", {
-      changes: Array.from({ length: 20 }, (_, step) => ({ tool: "add_task", arguments: { title: `${n}.${step}` } })),
+      changes: Array.from({ length: 20 }, (_, step) => ({
+        tool: "add_task",
+        arguments: { title: `${n}.${step}` },
+      })),
     }),
 };

@@ -90,7 +90,10 @@ export async function startDaybook(build: string, tasks: Sample[], kind: "agent"
   const key = await admin("key", { name: "Benchmark", kind });
 
   for (const some of chunks(tasks, 50)) {
-    const changes: object[] = some.map(({ doneDaysAgo, ...fields }) => ({ tool: "add_task", arguments: fields }));
+    const changes: object[] = some.map(({ doneDaysAgo, ...fields }) => ({
+      tool: "add_task",
+      arguments: fields,
+    }));
     for (const [index, task] of some.entries()) {
       const completion = { tool: "complete_task", arguments: { taskId: `$${index + 1}` } };
       if (task.doneDaysAgo !== undefined) changes.push(completion);
@@ -146,11 +149,26 @@ export async function startBaseline(peer: Daybook, tasks: Sample[]): Promise<Ser
   const rows = tasks.map(({ title, note, labels, dueDate, doneDaysAgo }, index) => {
     const completedAt = doneDaysAgo === undefined ? null : now - doneDaysAgo * DAY_MS;
     const [status, createdAt] = [completedAt ? "done" : "todo", now - tasks.length + index];
-    return [randomUUID(), account, index + 1, title, note, status, dueDate ?? "", labels, createdAt, now, completedAt];
+    return [
+      randomUUID(),
+      account,
+      index + 1,
+      title,
+      note,
+      status,
+      dueDate ?? "",
+      labels,
+      createdAt,
+      now,
+      completedAt,
+    ];
   });
   const columns = rows[0].map((_, index) => `value ->> ${index}`).join(", ");
   for (const some of chunks(rows, 2000)) {
-    await db.prepare(`INSERT INTO tasks SELECT ${columns} FROM json_each(?)`).bind(JSON.stringify(some)).run();
+    await db
+      .prepare(`INSERT INTO tasks SELECT ${columns} FROM json_each(?)`)
+      .bind(JSON.stringify(some))
+      .run();
   }
   const history = `INSERT INTO events (account, task, at, actor, action, after)
     SELECT account, id, created_at, 'Benchmark', 'create',

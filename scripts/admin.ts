@@ -18,7 +18,16 @@ const USAGE = `Usage: npm run -s admin -- <verb> [options] [--user ID] [--remote
 A verb acts as the operator unless --user names another user. --remote acts on the deployment.`;
 
 const text = { type: "string" } as const;
-const options = { name: text, kind: text, scope: text, areas: text, expires: text, id: text, timezone: text, user: text };
+const options = {
+  name: text,
+  kind: text,
+  scope: text,
+  areas: text,
+  expires: text,
+  id: text,
+  timezone: text,
+  user: text,
+};
 
 async function main(): Promise<string> {
   const { values, positionals } = parseArgs({

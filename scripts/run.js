@@ -26,16 +26,21 @@ function findNode() {
   const node = join(prefix, "bin", "node");
   const create = ["create", "-y", "-q", "-p", prefix, "-c", "conda-forge", "nodejs=24"];
   if (existsSync(node) || install("Node 24 with micromamba", "micromamba", create)) return node;
-  console.error(`Daybook needs Node 24 or 22.19, and this is ${process.version}. Get it from https://nodejs.org.`);
+  console.error(
+    `Daybook needs Node 24 or 22.19, and this is ${process.version}. Get it from https://nodejs.org.`,
+  );
   process.exit(1);
 }
 
 /** @returns {void} */
 function installPackages() {
   const stamp = join(root, "node_modules", ".daybook-lock");
-  const wanted = createHash("sha256").update(readFileSync(join(root, "package-lock.json"))).digest("hex");
+  const wanted = createHash("sha256")
+    .update(readFileSync(join(root, "package-lock.json")))
+    .digest("hex");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return;
-  if (!install("the npm packages", "npm", ["ci", "--include=dev", "--no-audit", "--no-fund"])) process.exit(1);
+  if (!install("the npm packages", "npm", ["ci", "--include=dev", "--no-audit", "--no-fund"]))
+    process.exit(1);
   writeFileSync(stamp, wanted);
 }
 

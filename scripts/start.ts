@@ -14,12 +14,15 @@ const ADDRESS = "127.0.0.1";
 
 async function ensurePortIsFree(): Promise<void> {
   const probe = createServer().listen(PORT, ADDRESS);
-  await once(probe, "listening").catch(() => fail(`Port ${PORT} is in use. Stop what is on it, or set PORT.`));
+  await once(probe, "listening").catch(() =>
+    fail(`Port ${PORT} is in use. Stop what is on it, or set PORT.`),
+  );
   await once(probe.close(), "close");
 }
 
 async function untilHealthy(): Promise<void> {
-  while (!(await fetch(`http://${ADDRESS}:${PORT}/healthz`).catch(() => undefined))?.ok) await setTimeout(100);
+  while (!(await fetch(`http://${ADDRESS}:${PORT}/healthz`).catch(() => undefined))?.ok)
+    await setTimeout(100);
 }
 
 await ensurePortIsFree();
@@ -37,7 +40,15 @@ try {
   fail((error as Error).message);
 }
 
-const flags = ["--ip", ADDRESS, "--port", `${PORT}`, "--persist-to", STATE, "--show-interactive-dev-session=false"];
+const flags = [
+  "--ip",
+  ADDRESS,
+  "--port",
+  `${PORT}`,
+  "--persist-to",
+  STATE,
+  "--show-interactive-dev-session=false",
+];
 const server = spawn("wrangler", ["dev", ...flags, ...asFlags(vars)], { stdio: "inherit" });
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => server.kill(signal));
 server.on("exit", (code) => process.exit(code ?? 0));

@@ -22,7 +22,13 @@ const STEPS: Record<string, () => void> = {
   },
   e2e() {
     build("local");
-    run("node", ["--test", "--test-concurrency=2", "--test-timeout=300000", "--test-reporter=spec", "tests/e2e/*.test.js"]);
+    run("node", [
+      "--test",
+      "--test-concurrency=2",
+      "--test-timeout=300000",
+      "--test-reporter=spec",
+      "tests/e2e/*.test.js",
+    ]);
   },
 };
 

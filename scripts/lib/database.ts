@@ -34,7 +34,9 @@ function inline(text: string, params: Param[]): string {
   let next = 0;
   return text.replace(/\?(\d*)/g, (_, position: string) => {
     const value = params[position ? Number(position) - 1 : next++];
-    return typeof value === "string" ? `CAST(x'${Buffer.from(value).toString("hex")}' AS TEXT)` : String(value);
+    return typeof value === "string"
+      ? `CAST(x'${Buffer.from(value).toString("hex")}' AS TEXT)`
+      : String(value);
   });
 }
 

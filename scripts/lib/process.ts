@@ -9,7 +9,10 @@ export function fail(message: string): never {
 
 /** Runs a program with its output on standard error, and ends this one if it fails. */
 export function run(command: string, args: string[], env: NodeJS.ProcessEnv = {}): void {
-  const { status, error } = spawnSync(command, args, { stdio: ["inherit", 2, 2], env: { ...process.env, ...env } });
+  const { status, error } = spawnSync(command, args, {
+    stdio: ["inherit", 2, 2],
+    env: { ...process.env, ...env },
+  });
   if (status !== 0) fail(`${command} ${args.join(" ")} failed${error ? `: ${error.message}` : "."}`);
 }
 

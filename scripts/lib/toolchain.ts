@@ -8,7 +8,8 @@ export const WASM = "wasm32-unknown-unknown";
 
 export function ensureRust(): void {
   const libraries = output("rustc", ["--print", "target-libdir", "--target", WASM]);
-  if (libraries === undefined) fail("Daybook needs Rust. Get it from https://rustup.rs, then run this again.");
+  if (libraries === undefined)
+    fail("Daybook needs Rust. Get it from https://rustup.rs, then run this again.");
   if (existsSync(libraries)) return;
   console.error("Installing Rust's WebAssembly target…");
   run("rustup", ["target", "add", WASM]);
