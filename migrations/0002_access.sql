@@ -1,3 +1,5 @@
+-- Every secret here is random, and stored only as its SHA-256 in a column named `hash`.
+
 CREATE TABLE users (
   -- Also the id of the user's own workspace.
   id TEXT PRIMARY KEY REFERENCES workspaces (id),
@@ -6,14 +8,18 @@ CREATE TABLE users (
   timezone TEXT NOT NULL,
   -- Random, and replaced whenever anything changes that the Worker may have cached about this user.
   stamp TEXT NOT NULL,
-  created_at INTEGER NOT NULL
+  created_at INTEGER NOT NULL,
+  -- The operator's switch. While it is 0, the user's keys and connections are refused.
+  api_access INTEGER NOT NULL DEFAULT 1,
+  -- Wrong approval codes typed since `guessing_since`.
+  guesses INTEGER NOT NULL DEFAULT 0,
+  guessing_since INTEGER NOT NULL DEFAULT 0
 ) STRICT, WITHOUT ROWID;
 CREATE UNIQUE INDEX one_operator ON users (is_operator) WHERE is_operator = 1;
 
 CREATE TABLE api_keys (
   workspace_id TEXT NOT NULL,
   id TEXT NOT NULL,
-  -- SHA-256 of the key, which is itself never stored.
   hash TEXT NOT NULL UNIQUE,
   -- The name of the Limiter that counts this key's calls. A key made by a key uses its parent's.
   limiter TEXT NOT NULL,
@@ -21,3 +27,87 @@ CREATE TABLE api_keys (
   doc TEXT NOT NULL,
   PRIMARY KEY (workspace_id, id)
 ) STRICT, WITHOUT ROWID;
+
+-- Deleted when used. A sign-in link lasts an hour, and an invitation a week.
+CREATE TABLE links (
+  -- The user whom it signs in, or who sent the invitation.
+  workspace_id TEXT NOT NULL,
+  id TEXT NOT NULL,
+  hash TEXT NOT NULL UNIQUE,
+  -- Set for an invitation.
+  invitee TEXT,
+  expires_at INTEGER NOT NULL,
+  PRIMARY KEY (workspace_id, id)
+) STRICT, WITHOUT ROWID;
+
+-- A browser that is signed in, for 60 days.
+CREATE TABLE sessions (
+  workspace_id TEXT NOT NULL,
+  id TEXT NOT NULL,
+  hash TEXT NOT NULL UNIQUE,
+  device TEXT NOT NULL,
+  created_at INTEGER NOT NULL,
+  expires_at INTEGER NOT NULL,
+  PRIMARY KEY (workspace_id, id)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE passkeys (
+  workspace_id TEXT NOT NULL,
+  id TEXT NOT NULL,
+  -- These two are base64url, the key as SubjectPublicKeyInfo.
+  credential_id TEXT NOT NULL UNIQUE,
+  public_key TEXT NOT NULL,
+  name TEXT NOT NULL,
+  sign_count INTEGER NOT NULL,
+  created_at INTEGER NOT NULL,
+  -- When the last challenge that it answered was issued. Only a later one is accepted.
+  last_used_at INTEGER NOT NULL,
+  PRIMARY KEY (workspace_id, id)
+) STRICT, WITHOUT ROWID;
+
+-- One consent to one OAuth client. It lasts as long as any of its tokens.
+CREATE TABLE connections (
+  workspace_id TEXT NOT NULL,
+  id TEXT NOT NULL,
+  limiter TEXT NOT NULL,
+  -- Null until its code is exchanged.
+  last_used_at INTEGER,
+  expires_at INTEGER NOT NULL,
+  -- JSON: the client, and what was granted.
+  doc TEXT NOT NULL,
+  PRIMARY KEY (workspace_id, id)
+) STRICT, WITHOUT ROWID;
+
+-- A code lasts 5 minutes, an access token an hour, a refresh token 60 days. One that was spent is kept, so that
+-- its reuse is recognised.
+CREATE TABLE tokens (
+  hash TEXT PRIMARY KEY,
+  workspace_id TEXT NOT NULL,
+  connection_id TEXT NOT NULL,
+  -- 'code', 'access' or 'refresh'.
+  kind TEXT NOT NULL,
+  -- JSON: its scopes and audience, and a code's PKCE challenge.
+  doc TEXT NOT NULL,
+  expires_at INTEGER NOT NULL,
+  spent_at INTEGER,
+  FOREIGN KEY (workspace_id, connection_id) REFERENCES connections ON DELETE CASCADE
+) STRICT, WITHOUT ROWID;
+CREATE INDEX tokens_by_connection ON tokens (workspace_id, connection_id, expires_at);
+
+-- A consent page that waits 10 minutes for its code to be typed on another device. Strangers can cause
+-- these, and nothing else, so their number is capped.
+CREATE TABLE waiting_consents (
+  id TEXT PRIMARY KEY,
+  hash TEXT NOT NULL UNIQUE,
+  address TEXT NOT NULL,
+  started_at INTEGER NOT NULL,
+  -- JSON: what is asked for, and from where.
+  doc TEXT NOT NULL,
+  -- JSON: who decided, and what they granted.
+  decision TEXT
+) STRICT, WITHOUT ROWID;
+CREATE INDEX waiting_by_address ON waiting_consents (address, started_at);
+CREATE INDEX waiting_by_age ON waiting_consents (started_at);
+
+-- The variables of the last deployment, which the next one starts from.
+CREATE TABLE deployment (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT, WITHOUT ROWID;

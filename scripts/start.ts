@@ -8,7 +8,7 @@ import { loadAdmin } from "./lib/admin.ts";
 import { build } from "./lib/build.ts";
 import { binding, migrate, STATE } from "./lib/database.ts";
 import { fail } from "./lib/process.ts";
-import { asFlags, LOCAL_URL, localPerson, PORT, variables } from "./lib/settings.ts";
+import { asFlags, localPerson, localVariables, PORT } from "./lib/settings.ts";
 
 const ADDRESS = "127.0.0.1";
 
@@ -26,16 +26,18 @@ async function untilHealthy(): Promise<void> {
 }
 
 await ensurePortIsFree();
-const vars = variables(LOCAL_URL);
+const vars = localVariables();
 const admin = await loadAdmin(build("local"), { ...vars, DB: binding("local") });
-await migrate("local");
 
 let key: string | undefined;
+let link: string;
 try {
-  if (!(await admin("owner"))) {
+  await migrate("local");
+  if (!(await admin("users"))) {
     await admin("add-user", localPerson());
     key = await admin("key", { name: "Claude Code" });
   }
+  link = await admin("sign-in-link");
 } catch (error) {
   fail((error as Error).message);
 }
@@ -58,6 +60,7 @@ const url = `${vars.DAYBOOK_URL}/mcp`;
 console.log(`
 Daybook is running. Its data is in ${STATE}.
 
+  Console    ${link}
   MCP URL    ${url}
   Agent key  ${key ? `${key}   (shown only this once)` : 'npm run -s admin -- key --name "Claude Code"   makes one'}
 

@@ -9,6 +9,9 @@ import { ensureRust, WASM, wasmBindgen } from "./toolchain.ts";
 /** `local` is quick to rebuild; `release` is what is deployed and benchmarked. */
 export type Profile = "local" | "release";
 
+/** The tests of deploying ask for `local`, to spare a long build. */
+export const DEPLOYED: Profile = process.env.BUILD_PROFILE === "local" ? "local" : "release";
+
 export const MODULE = "daybook_bg.wasm";
 
 /** Brings the build up to date, and returns its folder. */
@@ -29,13 +32,17 @@ export function build(profile: Profile): string {
     run(wasmBindgen(), [compiled, "--out-dir", folder, ...flags, ...small]);
     writeFileSync(stamp, compiledAt);
   }
-  buildSync({
+  const [bundle] = buildSync({
     entryPoints: ["src/cloudflare/entry.ts"],
     outfile: join(folder, "index.js"),
     alias: { "daybook-wasm": join(folder, "daybook.js") },
     external: ["cloudflare:workers", `./${MODULE}`],
     bundle: true,
     format: "esm",
-  });
+    write: false,
+  }).outputFiles;
+  // Another process may be reading it, so it is left alone unless it differs.
+  if (!existsSync(bundle.path) || readFileSync(bundle.path, "utf8") !== bundle.text)
+    writeFileSync(bundle.path, bundle.text);
   return folder;
 }

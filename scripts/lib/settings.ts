@@ -6,13 +6,17 @@ import { fail } from "./process.ts";
 export const PORT = Number(process.env.PORT ?? 8787);
 if (!Number.isInteger(PORT) || PORT < 1 || PORT > 65535) fail("PORT must be a number from 1 to 65535.");
 
-export const LOCAL_URL = `http://localhost:${PORT}`;
+/** The Worker's variables: `known`, with the environment's on top. An empty one there is removed. */
+export function variables(known: Record<string, string>): Record<string, string> {
+  const all = Object.entries({ ...known, ...process.env });
+  const isForWorker = (name: string): boolean => name.startsWith("DAYBOOK_") && name !== "DAYBOOK_STATE";
+  return Object.fromEntries(
+    all.flatMap(([name, value]) => (isForWorker(name) && value ? [[name, value]] : [])),
+  );
+}
 
-/** The Worker's variables. `url` is its address, unless the operator has named another. */
-export function variables(url: string): Record<string, string> & { DAYBOOK_URL: string } {
-  const isForWorker = ([name, value]: [string, string | undefined]): boolean =>
-    name.startsWith("DAYBOOK_") && name !== "DAYBOOK_STATE" && Boolean(value);
-  return { DAYBOOK_URL: url, ...Object.fromEntries(Object.entries(process.env).filter(isForWorker)) };
+export function localVariables(): Record<string, string> {
+  return { DAYBOOK_URL: `http://localhost:${PORT}`, ...variables({}) };
 }
 
 export function asFlags(vars: Record<string, string>): string[] {

@@ -1,32 +1,37 @@
-//! The callers that this isolate has seen, so that authenticating costs no round trip of its own.
+//! What an isolate remembers between requests: a bounded map whose entries expire.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::rc::Rc;
 
-use super::{Access, Proof};
+use crate::kernel::values::Millis;
 
-const CAPACITY: usize = 2048;
+const CAPACITY: usize = 1024;
 
-/// An entry is only a guess: nothing is answered until its stamp has been checked.
-#[derive(Default)]
-pub struct Callers(RefCell<HashMap<Proof, Rc<Access>>>);
+pub struct Cache<K, V>(RefCell<HashMap<K, (Rc<V>, Millis)>>);
 
-impl Callers {
-    pub fn get(&self, proof: &Proof) -> Option<Rc<Access>> {
-        self.0.borrow().get(proof).cloned()
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+impl<K: Eq + Hash, V> Cache<K, V> {
+    pub fn get(&self, key: &K, now: Millis) -> Option<Rc<V>> {
+        self.0.borrow().get(key).filter(|(_, until)| *until > now).map(|(value, _)| value.clone())
     }
 
-    pub fn set(&self, proof: &Proof, access: Option<Rc<Access>>) {
+    pub fn set(&self, key: K, value: Rc<V>, until: Millis) {
         let mut known = self.0.borrow_mut();
-        let Some(access) = access else {
-            known.remove(proof);
-            return;
-        };
-        // A miss costs one query, which does not pay for tracking what was used last.
+        // A miss costs one request, which does not pay for tracking what was used last.
         if known.len() >= CAPACITY {
             known.clear();
         }
-        known.insert(proof.clone(), access);
+        known.insert(key, (value, until));
+    }
+
+    pub fn remove(&self, key: &K) {
+        self.0.borrow_mut().remove(key);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Access;
 use super::users::{self, User};
-use crate::kernel::caller::Credential;
+use crate::kernel::caller::{Credential, Via};
 use crate::kernel::db::Database;
 use crate::kernel::history::{self, Event};
 use crate::kernel::prelude::*;
@@ -85,16 +85,10 @@ pub(super) async fn authenticate(db: &dyn Database, hash: &str) -> Result<Option
         hash
     );
     let found = db.load(query.optional::<(User, Key, String)>()).await?;
-    Ok(found.filter(|(_, key, _)| key.revoked_at.is_none()).map(|(user, key, limiter)| {
-        let caller = Caller {
-            user_id: user.id,
-            actor: if key.kind == Kind::Cli { Actor::Cli } else { Actor::Agent },
-            scopes: key.scopes(),
-            credential: Some(Credential { id: key.id, name: key.name }),
-            timezone: user.timezone,
-            expires_at: key.expires_at,
-        };
-        Access { caller, stamp: user.stamp, limiter: Some(limiter) }
+    Ok(found.filter(|(_, key, _)| key.revoked_at.is_none()).and_then(|(user, key, limiter)| {
+        let (actor, scopes) = (if key.kind == Kind::Cli { Actor::Cli } else { Actor::Agent }, key.scopes());
+        let credential = Credential { via: Via::Key, id: key.id, name: key.name };
+        Some(user.through(credential, actor, scopes, limiter)?.until(key.expires_at))
     }))
 }
 
@@ -250,27 +244,43 @@ impl ChangeTool for RevokeKey {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ResetLimit {
+    /// A key's or a connection's.
     key_id: Text<1, 64>,
 }
 
 impl ChangeTool for ResetLimit {
-    const ABOUT: About =
-        About::new(Scope::Manage, "reset_limit", "Reset rate limit", "Starts a key's counters afresh.")
-            .owner_only();
-    type Output = Key;
+    const ABOUT: About = About::new(
+        Scope::InPerson,
+        "reset_limit",
+        "Reset rate limit",
+        "Starts a credential's counters afresh.",
+    );
+    type Output = ();
 
-    async fn run(self, change: &mut Change<'_>) -> Result<Key> {
-        let keys = change.load(all(change.workspace)).await?;
-        let key = find(&keys, &self.key_id)?;
+    async fn run(self, change: &mut Change<'_>) -> Result<()> {
+        const TABLES: [&str; 2] = ["api_keys", "connections"];
+        let workspace = change.workspace;
+        let select = |table| {
+            sql!(
+                format!("SELECT json_quote(limiter) FROM {table} WHERE workspace_id = ? AND id = ?"),
+                workspace,
+                &self.key_id.0
+            )
+        };
+        let limiter: Option<String> = change.load(Sql::union(TABLES.map(select)).optional()).await?;
+        let limiter =
+            limiter.ok_or_else(|| Error::not_found("There is no key or connection with that id."))?;
         // A new name is a new Limiter, so the old one need not be reached.
-        change.execute(sql!(
-            "UPDATE api_keys SET limiter = ?3 WHERE workspace_id = ?1
-               AND limiter = (SELECT limiter FROM api_keys WHERE workspace_id = ?1 AND id = ?2)",
-            change.workspace,
-            &key.id,
-            change.ids.next()
-        ));
+        let renamed = change.ids.next();
+        for table in TABLES {
+            change.execute(sql!(
+                format!("UPDATE {table} SET limiter = ? WHERE workspace_id = ? AND limiter = ?"),
+                &renamed,
+                workspace,
+                &limiter
+            ));
+        }
         users::restamp(change);
-        Ok(key.clone())
+        Ok(())
     }
 }

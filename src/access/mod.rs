@@ -2,13 +2,18 @@
 
 mod cache;
 pub mod keys;
+pub mod links;
+pub mod oauth;
+pub mod passkeys;
+pub mod people;
+pub mod sessions;
 pub mod users;
+mod webauthn;
 
-use serde::{Deserialize, Serialize};
-
-pub use cache::Callers;
+pub use cache::Cache;
 
 use crate::kernel::db::Database;
+use crate::kernel::ids::Ids;
 use crate::kernel::prelude::*;
 use crate::kernel::secret;
 
@@ -20,23 +25,76 @@ pub struct Access {
     pub stamp: String,
     /// The `Limiter` that counts the calls, if they are limited.
     pub limiter: Option<String>,
+    /// The MCP path that an OAuth token was issued for.
+    pub audience: Option<String>,
+}
+
+impl Access {
+    fn until(self, expires_at: Option<Millis>) -> Self {
+        Self { caller: Caller { expires_at, ..self.caller }, ..self }
+    }
 }
 
 /// A secret that a request presented, by its hash.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Proof {
     Key(String),
+    Token(String),
+    Session(String),
 }
 
 impl Proof {
     pub fn bearer(token: &str) -> Option<Self> {
-        token.starts_with(keys::PREFIX).then(|| Self::Key(secret::hash(token)))
-    }
-
-    /// `None` if the secret is unknown or revoked.
-    pub async fn look_up(&self, db: &dyn Database) -> Result<Option<Access>> {
-        match self {
-            Self::Key(hash) => keys::authenticate(db, hash).await,
+        match token {
+            _ if token.starts_with(keys::PREFIX) => Some(Self::Key(secret::hash(token))),
+            _ if token.starts_with(oauth::tokens::ACCESS_PREFIX) => Some(Self::Token(secret::hash(token))),
+            _ => None,
         }
     }
+
+    pub fn session(cookie: &str) -> Self {
+        Self::Session(secret::hash(cookie))
+    }
+
+    /// `None` if the secret is unknown, revoked or expired.
+    pub async fn look_up(&self, db: &dyn Database, now: Millis) -> Result<Option<Access>> {
+        let found = match self {
+            Self::Key(hash) => keys::authenticate(db, hash).await,
+            Self::Token(hash) => oauth::tokens::authenticate(db, hash, now).await,
+            Self::Session(hash) => sessions::authenticate(db, hash).await,
+        };
+        Ok(found?.filter(|access| access.caller.expires_at.is_none_or(|expiry| expiry > now)))
+    }
+}
+
+/// The database, for work that comes before there is a caller: signing in, and OAuth. It has no `Writer`,
+/// so each of its commits states what it relies on.
+pub struct Gate<'a> {
+    pub db: &'a dyn Database,
+    pub ids: Ids<'a>,
+    pub now: Millis,
+}
+
+impl Gate<'_> {
+    fn secret(&self, prefix: &str) -> String {
+        secret::generate(prefix, self.ids.random())
+    }
+
+    /// Commits the statements if `premise` still yields a row, and says whether it did.
+    async fn commit_if(&self, premise: Sql, statements: impl IntoIterator<Item = Sql>) -> Result<bool> {
+        let guard = sql!("INSERT INTO commit_guard SELECT 'version' WHERE NOT EXISTS").then(premise.nested());
+        match self.db.batch(&[guard].into_iter().chain(statements).collect::<Vec<_>>()).await {
+            Ok(_) => Ok(true),
+            Err(error) if error.0.contains("stale_version") => Ok(false),
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+/// Clears a workspace's credentials that have expired.
+pub fn forget_expired(workspace: &str, now: Millis) -> impl Iterator<Item = Sql> {
+    let expired = move |table| {
+        sql!(format!("DELETE FROM {table} WHERE workspace_id = ? AND expires_at <= ?"), workspace, now)
+    };
+    ["links", "sessions", "connections"].into_iter().map(expired)
 }

@@ -1,15 +1,15 @@
 //! Users. Each has a workspace of their own, under the same id.
 
-use super::Access;
-use crate::kernel::db::Database;
-use crate::kernel::ids::Ids;
+use super::{Access, Gate};
+use crate::kernel::caller::Credential;
 use crate::kernel::prelude::*;
 
 pub type UserName = Trimmed<1, 100>;
 
 /// SQL for a `User`, from a row of `users` named `user`.
 pub const JSON: &str = "json_object('id', user.id, 'name', user.name, 'timezone', user.timezone, \
-                        'stamp', user.stamp, 'isOperator', json(iif(user.is_operator, 'true', 'false')))";
+                        'stamp', user.stamp, 'isOperator', json(iif(user.is_operator, 'true', 'false')), \
+                        'apiAccess', json(iif(user.api_access, 'true', 'false')))";
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -19,67 +19,72 @@ pub struct User {
     pub timezone: Zone,
     pub stamp: String,
     pub is_operator: bool,
+    pub api_access: bool,
 }
 
 impl User {
-    /// The user acting in person, with every scope and no limit.
+    /// The user acting in person, with every scope that they can have and no limit.
     pub fn in_person(self, actor: Actor) -> Access {
         let scopes =
-            vec![Scope::PlanRead, Scope::PlanWrite, Scope::BooksRead, Scope::BooksWrite, Scope::Manage];
-        let caller = Caller {
-            user_id: self.id,
-            actor,
-            credential: None,
-            scopes,
-            timezone: self.timezone,
-            expires_at: None,
-        };
-        Access { caller, stamp: self.stamp, limiter: None }
+            Scope::ALL.iter().copied().filter(|scope| *scope != Scope::Operate || self.is_operator).collect();
+        self.access(actor, None, scopes)
+    }
+
+    /// The user through a key or a connection, unless the operator has turned those off.
+    pub(super) fn through(
+        self,
+        credential: Credential,
+        actor: Actor,
+        scopes: Vec<Scope>,
+        limiter: String,
+    ) -> Option<Access> {
+        self.api_access
+            .then(|| Access { limiter: Some(limiter), ..self.access(actor, Some(credential), scopes) })
+    }
+
+    fn access(self, actor: Actor, credential: Option<Credential>, scopes: Vec<Scope>) -> Access {
+        let Self { id: user_id, name: user_name, timezone, stamp, api_access, .. } = self;
+        let caller =
+            Caller { user_id, user_name, api_access, actor, credential, scopes, timezone, expires_at: None };
+        Access { caller, stamp, limiter: None, audience: None }
     }
 }
 
-fn select(condition: Sql) -> Query<Option<User>> {
-    sql!(format!("SELECT {JSON} FROM users user WHERE")).then(condition).optional()
+pub(super) fn select(condition: Sql) -> Sql {
+    sql!(format!("SELECT {JSON} FROM users user WHERE")).then(condition)
 }
 
 pub fn by_id(id: &str) -> Query<Option<User>> {
-    select(sql!("id = ?", id))
+    select(sql!("id = ?", id)).optional()
 }
 
 pub fn operator() -> Query<Option<User>> {
-    select(sql!("is_operator = 1"))
+    select(sql!("is_operator = 1")).optional()
 }
 
-/// Creates a user and their workspace. The first user is the operator.
-pub async fn create(
-    db: &dyn Database,
-    ids: &Ids<'_>,
-    now: Millis,
-    name: &UserName,
-    zone: Zone,
-) -> Result<String> {
-    let id = ids.next();
-    let workspace = sql!("INSERT INTO workspaces (id, version) VALUES (?, ?)", &id, ids.next());
+/// A new user's id, and the statements that create them and their workspace. The first is the operator.
+pub fn create(gate: &Gate, name: &UserName, zone: Zone) -> (String, [Sql; 2]) {
+    let id = gate.ids.next();
+    let workspace = sql!("INSERT INTO workspaces (id, version) VALUES (?, ?)", &id, gate.ids.next());
     let user = sql!(
         "INSERT INTO users (id, name, is_operator, timezone, stamp, created_at)
          VALUES (?, ?, NOT EXISTS (SELECT 1 FROM users), ?, ?, ?)",
         &id,
         &name.0,
         zone.to_string(),
-        ids.next(),
-        now
+        gate.ids.next(),
+        gate.now
     );
-    db.batch(&[workspace, user]).await?;
-    Ok(id)
+    (id, [workspace, user])
 }
 
-/// Makes every isolate read the caller's user afresh, from the very next request.
+/// Makes every isolate read the user afresh, from the very next request.
+pub(super) fn restamping(user_id: &str, stamp: String) -> Sql {
+    sql!("UPDATE users SET stamp = ? WHERE id = ?", stamp, user_id)
+}
+
 pub fn restamp(change: &mut Change) {
-    change.execute(sql!(
-        "UPDATE users SET stamp = ? WHERE id = ?",
-        change.ids.next(),
-        &change.caller.user_id
-    ));
+    change.execute(restamping(&change.caller.user_id, change.ids.next()));
 }
 
 pub fn set_timezone(change: &mut Change, zone: Zone) {
@@ -89,4 +94,26 @@ pub fn set_timezone(change: &mut Change, zone: Zone) {
         &change.caller.user_id
     ));
     restamp(change);
+}
+
+/// A record of the account, named by its id.
+#[derive(Serialize, JsonSchema)]
+pub struct Removed {
+    pub id: String,
+}
+
+/// Deletes one of the caller's own rows, with effect from the next request.
+pub(super) async fn remove(
+    change: &mut Change<'_>,
+    table: &'static str,
+    what: &str,
+    id: String,
+) -> Result<Removed> {
+    let row = sql!(format!("FROM {table} WHERE workspace_id = ? AND id = ?"), change.workspace, &id);
+    if !change.load(sql!("SELECT 1").then(row.clone()).exists()).await? {
+        return Err(Error::not_found(format!("There is no such {what}. It may have ended already.")));
+    }
+    change.execute(sql!("DELETE").then(row));
+    restamp(change);
+    Ok(Removed { id })
 }

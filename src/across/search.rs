@@ -58,7 +58,10 @@ impl ReadTool for Search {
             _ => words.into_iter().map(store::mentions).collect(),
         };
         let matching = store::within(cx.workspace).and([sql!("place <> 'trash'")]).and(conditions);
-        let newest = sql!("SELECT doc").then(matching).then(sql!("ORDER BY ref DESC")).limit(MOST_RESULTS);
+        let newest = sql!(format!("SELECT {}", store::LEAN))
+            .then(matching)
+            .then(sql!("ORDER BY ref DESC"))
+            .limit(MOST_RESULTS);
         let tasks: Vec<Brief> = cx.load(newest.all()).await?;
         Ok(Results { results: tasks.iter().map(|task| Citation::of(task, cx)).collect() })
     }

@@ -1,6 +1,7 @@
 //! Every tool, in the order that clients list them, and who sees which.
 
-use crate::access::keys;
+use crate::access::oauth::connections;
+use crate::access::{keys, links, passkeys, people, sessions};
 use crate::across::search;
 use crate::kernel::prelude::*;
 use crate::plan::{activity, batch, projects, settings, tasks, views};
@@ -36,6 +37,15 @@ pub static TOOLS: &[Tool] = &[
     Tool::unrepeatable::<keys::CreateKey>(),
     Tool::unrepeatable::<keys::RevokeKey>(),
     Tool::unrepeatable::<keys::ResetLimit>(),
+    Tool::unrepeatable::<connections::RevokeConnection>(),
+    Tool::unrepeatable::<links::CreateSignInLink>(),
+    Tool::unrepeatable::<sessions::EndSession>(),
+    Tool::unrepeatable::<passkeys::AddPasskey>(),
+    Tool::unrepeatable::<passkeys::RemovePasskey>(),
+    Tool::unrepeatable::<people::SetName>(),
+    Tool::unrepeatable::<people::Invite>(),
+    Tool::unrepeatable::<people::WithdrawInvitation>(),
+    Tool::unrepeatable::<people::SetApiAccess>(),
 ];
 
 /// `(name, JSON)` of each file in `schemas/`, sorted by name and minified by `build.rs`.

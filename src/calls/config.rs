@@ -15,6 +15,8 @@ pub struct Config {
     pub allowed_origins: Vec<String>,
     /// Serves this profile at every MCP address.
     pub forced_profile: Option<Profile>,
+    /// Whether clients are told that they may be known by a metadata document.
+    pub offers_client_documents: bool,
     reads_per_minute: u32,
     changes_per_minute: u32,
 }
@@ -50,6 +52,13 @@ impl Config {
                 .map(|text| origin("DAYBOOK_ALLOWED_ORIGINS", text))
                 .collect::<Result<_, _>>()?,
             forced_profile: set("DAYBOOK_PROFILE").map(profile).transpose()?,
+            offers_client_documents: match set("DAYBOOK_CLIENT_DOCUMENTS").as_deref() {
+                None | Some("on") => true,
+                Some("off") => false,
+                Some(other) => {
+                    return Err(format!("DAYBOOK_CLIENT_DOCUMENTS must be on or off; it is {other:?}."));
+                }
+            },
             reads_per_minute: per_minute("DAYBOOK_READS_PER_MINUTE", 120)?,
             changes_per_minute: per_minute("DAYBOOK_CHANGES_PER_MINUTE", 60)?,
         })

@@ -3,12 +3,14 @@
 use async_trait::async_trait;
 
 use super::config::Config;
-use super::limits::{Allowance, Bucket};
+use super::limits::{Allowance, Count};
 use super::submission::{Outcome, Submission};
-use crate::access::Callers;
+use crate::access::oauth::client::Client;
+use crate::access::{Access, Cache, Gate, Proof};
 use crate::kernel::db::Database;
 use crate::kernel::error::Result;
-use crate::kernel::ids::Random;
+use crate::kernel::ids::{Ids, Random};
+use crate::kernel::outbound::Http;
 use crate::kernel::values::Millis;
 
 /// All that deciding and committing a change needs.
@@ -18,15 +20,29 @@ pub trait Host {
     fn now(&self) -> Millis;
     fn random(&self) -> &dyn Random;
     fn log(&self, line: &str);
+
+    fn gate(&self) -> Gate<'_> {
+        let now = self.now();
+        Gate { db: self.db(), ids: Ids::new(self.random(), now), now }
+    }
+}
+
+/// What an isolate remembers between requests.
+#[derive(Default)]
+pub struct Caches {
+    /// An entry is only a guess: nothing is answered until its stamp has been checked.
+    pub callers: Cache<Proof, Access>,
+    pub clients: Cache<String, Client>,
 }
 
 /// A host that serves requests, and so reaches the Durable Objects.
 #[async_trait(?Send)]
 pub trait Network: Host {
-    fn callers(&self) -> &Callers;
+    fn caches(&self) -> &Caches;
+    fn http(&self) -> &dyn Http;
 
     /// Counts one call in the named `Limiter`.
-    async fn take(&self, limiter: &str, bucket: Bucket, limit: u32) -> Result<Allowance>;
+    async fn take(&self, limiter: &str, count: Count) -> Result<Allowance>;
 
     /// Hands a change to its workspace's `Writer`. After an error it may still have been committed.
     async fn submit(&self, submission: &Submission) -> Result<Outcome>;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::host::Network;
 use crate::kernel::error::{Code, Error, Result};
 use crate::kernel::values::{MINUTE, Millis};
 
@@ -9,6 +10,15 @@ use crate::kernel::values::{MINUTE, Millis};
 pub enum Bucket {
     Reads,
     Changes,
+}
+
+/// One call, to be counted.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Count {
+    pub bucket: Bucket,
+    pub limit: u32,
+    /// A stranger's count is never saved, so that strangers cannot make storage grow.
+    pub is_saved: bool,
 }
 
 /// One credential's counters.
@@ -32,7 +42,7 @@ pub struct Allowance {
 }
 
 impl Windows {
-    pub fn take(&mut self, bucket: Bucket, limit: u32, now: Millis) -> Allowance {
+    pub fn take(&mut self, Count { bucket, limit, .. }: Count, now: Millis) -> Allowance {
         let window = match bucket {
             Bucket::Reads => &mut self.reads,
             Bucket::Changes => &mut self.changes,
@@ -46,10 +56,11 @@ impl Windows {
     }
 }
 
-/// Turns a `Limiter`'s answer into a verdict. One that cannot answer refuses the call, as retryable.
-pub(super) fn verdict(answer: Result<Allowance>, bucket: Bucket, limit: u32) -> Result<()> {
+/// Counts a call, or refuses it. A `Limiter` that cannot answer refuses it too, as retryable.
+pub async fn admit(host: &dyn Network, limiter: &str, count: Count) -> Result<()> {
     let refuse = |message: String, wait: Millis| Error::new(Code::RateLimited, message).retry_after(wait);
-    match answer {
+    let Count { bucket, limit, .. } = count;
+    match host.take(limiter, count).await {
         Ok(Allowance { granted: true, .. }) => Ok(()),
         Ok(Allowance { resets_in, .. }) => {
             let what = if bucket == Bucket::Reads { "reads" } else { "changes" };

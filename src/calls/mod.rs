@@ -5,6 +5,7 @@
 //! change  Session -> Limiter -> Writer -> D1 (load) -> decide -> D1 (commit)
 //! ```
 
+mod aside;
 pub mod catalogue;
 mod commit;
 pub mod config;
@@ -19,7 +20,8 @@ mod submission;
 pub mod upkeep;
 mod writer;
 
-pub use host::{Alarm, Host, Network};
+pub use aside::change_aside;
+pub use host::{Alarm, Caches, Host, Network};
 pub use session::{Session, ToolCall};
-pub use submission::{Outcome, Submission, Verdict};
+pub use submission::{Outcome, Submission};
 pub use writer::Writer;

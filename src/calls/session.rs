@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::guarded::Guarded;
 use super::host::Network;
-use super::limits::{self, Bucket};
+use super::limits::{self, Bucket, Count};
 use super::meter::{Cost, Metered};
 use super::submission::{Submission, Verdict};
 use crate::access::{Access, Proof};
@@ -15,6 +15,9 @@ use crate::kernel::tool::{Answer, Handler};
 
 /// How often one call starts over because its user's access changed under it.
 const MOST_RESTARTS: usize = 5;
+
+/// Looking a connection up notes its use, so this is also how exact that note is.
+const REMEMBERED_FOR: Millis = 10 * MINUTE;
 
 pub struct ToolCall<'a> {
     pub tool: &'static Tool,
@@ -51,7 +54,7 @@ impl<'a> Session<'a> {
     /// The caller may come from the cache, so nothing is to be answered before `call` or `confirm`.
     pub async fn open(host: &'a dyn Network, door: &'static str, proof: Proof) -> Result<Self> {
         let db = Metered::new(host.db());
-        let cached = host.callers().get(&proof).filter(|access| is_current(access, host.now()));
+        let cached = host.caches().callers.get(&proof, host.now());
         let confirmed = cached.is_none();
         let access = match cached {
             Some(access) => access,
@@ -62,6 +65,11 @@ impl<'a> Session<'a> {
 
     pub fn caller(&self) -> &Caller {
         &self.access.caller
+    }
+
+    /// The MCP path that an OAuth token was issued for.
+    pub fn audience(&self) -> Option<&str> {
+        self.access.audience.as_deref()
     }
 
     /// Makes sure that the caller is still who the cache says. Free once a call has done so.
@@ -84,6 +92,35 @@ impl<'a> Session<'a> {
         };
         self.log(call.tool.about.name, started, result.as_ref().err());
         result
+    }
+
+    /// Reads for a console page, whose user has every scope and no limit. What `read` loads together is
+    /// one round trip.
+    pub async fn read<T>(&mut self, read: impl AsyncFn(Context<'_>) -> Result<T>) -> Result<T> {
+        for _ in 0..MOST_RESTARTS {
+            let (result, is_stale) = self.checked(async |cx| cx.together(&read).await).await?;
+            self.confirmed = !is_stale;
+            if !is_stale {
+                return result;
+            }
+            self.confirm().await?;
+        }
+        Err(kept_changing())
+    }
+
+    /// Runs a read, and says whether its caller turned out to be stale.
+    async fn checked<T>(&self, read: impl AsyncFnOnce(Context<'_>) -> T) -> Result<(T, bool)> {
+        let source = Guarded::for_read(&self.db, &self.access);
+        let (caller, base_url) = (self.caller(), &self.host.config().base_url);
+        let result = read(Context {
+            caller,
+            workspace: &caller.user_id,
+            now: self.host.now(),
+            base_url,
+            source: &source,
+        })
+        .await;
+        Ok((result, source.findings().await?.stale_access))
     }
 
     /// One line, without secrets or the user's text. `name` must be ours, never the caller's.
@@ -129,7 +166,7 @@ impl<'a> Session<'a> {
                 }
             }
         }
-        Err(Error::internal("the caller's access kept changing"))
+        Err(kept_changing())
     }
 
     async fn admit(&self, tool: &Tool, counted: &mut bool) -> Result<()> {
@@ -143,7 +180,7 @@ impl<'a> Session<'a> {
         if let Some(limiter) = self.access.limiter.as_ref().filter(|_| !*counted) {
             let bucket = if tool.is_read_only() { Bucket::Reads } else { Bucket::Changes };
             let limit = self.host.config().limit(bucket);
-            limits::verdict(self.host.take(limiter, bucket, limit).await, bucket, limit)?;
+            limits::admit(self.host, limiter, Count { bucket, limit, is_saved: true }).await?;
             *counted = true;
         }
         if owner_only && !self.caller().actor.is_owner() {
@@ -153,24 +190,18 @@ impl<'a> Session<'a> {
     }
 
     async fn dispatch(&self, call: &ToolCall<'_>, id: &str) -> Result<Verdict> {
-        let (caller, workspace) = (self.caller(), &self.caller().user_id);
         match call.tool.handler {
             Handler::Read(read) => {
-                let source = Guarded::for_read(&self.db, &self.access);
-                let base_url = &self.host.config().base_url;
-                let cx = Context { caller, workspace, now: self.host.now(), base_url, source: &source };
-                let result = read(&Arguments::parse(call.arguments)?, cx)?.await;
-                Ok(if source.findings().await?.stale_access {
-                    Verdict::StaleAccess
-                } else {
-                    Verdict::Checked(result)
-                })
+                let arguments = Arguments::parse(call.arguments)?;
+                let (result, is_stale) = self.checked(async |cx| read(&arguments, cx)?.await).await?;
+                Ok(if is_stale { Verdict::StaleAccess } else { Verdict::Checked(result) })
             }
             Handler::Change { .. } => {
                 let submission = Submission {
                     id: id.to_owned(),
                     access: self.access.clone(),
-                    workspace: workspace.clone(),
+                    proof: self.proof.clone(),
+                    workspace: self.caller().user_id.clone(),
                     tool: call.tool.about.name.to_owned(),
                     arguments: call.arguments.to_owned(),
                 };
@@ -180,18 +211,29 @@ impl<'a> Session<'a> {
                     Err(_) => self.host.submit(&submission).await?,
                 };
                 self.db.add(outcome.cost);
+                if outcome.was_stale {
+                    self.host.caches().callers.remove(&self.proof);
+                }
                 Ok(outcome.verdict)
             }
         }
     }
 }
 
-fn is_current(access: &Access, now: Millis) -> bool {
-    access.caller.expires_at.is_none_or(|expiry| expiry > now)
+fn kept_changing() -> Error {
+    Error::internal("the caller's access kept changing")
 }
 
 async fn look_up(host: &dyn Network, db: &Metered<'_>, proof: &Proof) -> Result<Rc<Access>> {
-    let access = proof.look_up(db).await?.filter(|access| is_current(access, host.now())).map(Rc::new);
-    host.callers().set(proof, access.clone());
-    access.ok_or_else(Error::unauthenticated)
+    let (now, callers) = (host.now(), &host.caches().callers);
+    let Some(access) = proof.look_up(db, now).await?.map(Rc::new) else {
+        callers.remove(proof);
+        return Err(Error::unauthenticated());
+    };
+    callers.set(
+        proof.clone(),
+        access.clone(),
+        access.caller.expires_at.unwrap_or(Millis::MAX).min(now + REMEMBERED_FOR),
+    );
+    Ok(access)
 }

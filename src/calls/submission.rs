@@ -1,7 +1,7 @@
 //! A change on its way to a `Writer`, and what comes back.
 
 use super::meter::Cost;
-use crate::access::Access;
+use crate::access::{Access, Proof};
 use crate::kernel::input::Arguments;
 use crate::kernel::prelude::*;
 use crate::kernel::secret;
@@ -12,6 +12,7 @@ pub struct Submission {
     /// The same on every try, so that a change is applied once even without a `clientId`.
     pub id: String,
     pub access: std::rc::Rc<Access>,
+    pub proof: Proof,
     pub workspace: String,
     pub tool: String,
     pub arguments: String,
@@ -21,6 +22,8 @@ pub struct Submission {
 pub struct Outcome {
     pub verdict: Verdict,
     pub cost: Cost,
+    /// The submitted caller was out of date, and the Writer read it afresh.
+    pub was_stale: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

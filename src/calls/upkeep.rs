@@ -4,13 +4,14 @@ use super::commit::ANONYMOUS;
 use super::host::Network;
 use crate::kernel::ids;
 use crate::kernel::prelude::*;
-use crate::plan;
+use crate::{access, plan};
 
 /// Within the free plan's subrequests. The next sweep takes the rest.
 const WAKES_PER_SWEEP: usize = 40;
 
 pub(super) async fn run(change: &mut Change<'_>) -> Result<()> {
     plan::purge::step(change).await?;
+    access::forget_expired(change.workspace, change.now).for_each(|statement| change.execute(statement));
     // A receipt without a clientId only serves the retries of its own call, which are long over.
     let cutoff = format!("{ANONYMOUS}{}", ids::first_at(change.now - HOUR));
     let workspace = change.workspace;

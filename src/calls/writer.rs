@@ -35,10 +35,22 @@ impl Writer {
     pub async fn submit(&self, host: &dyn Host, alarm: &dyn Alarm, submission: &Submission) -> Outcome {
         let db = Metered::new(host.db());
         let mut memory = self.0.lock().await;
-        let Submission { access, workspace, .. } = submission;
-        let mut turn = Turn { host, db: &db, alarm, memory: &mut memory, access, workspace };
-        let verdict = turn.change(submission).await.unwrap_or_else(Verdict::Unchecked);
-        Outcome { verdict, cost: db.take() }
+        let Submission { access, proof, workspace, .. } = submission;
+        let mut take_turn = async |access: &Access| {
+            let mut turn = Turn { host, db: &db, alarm, memory: &mut memory, access, workspace };
+            turn.change(submission).await.unwrap_or_else(Verdict::Unchecked)
+        };
+        let mut verdict = take_turn(access).await;
+        let was_stale = matches!(verdict, Verdict::StaleAccess);
+        // Sent to the back of the queue, it could be overtaken again and again. Its scopes were checked
+        // before it came here, so they must not have changed.
+        if was_stale
+            && let Ok(Some(fresh)) = proof.look_up(&db, host.now()).await
+            && fresh.caller.scopes == access.caller.scopes
+        {
+            verdict = take_turn(&fresh).await;
+        }
+        Outcome { verdict, cost: db.take(), was_stale }
     }
 
     /// Does one step of the workspace's scheduled work. After an error the alarm fires again.

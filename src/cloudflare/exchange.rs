@@ -2,31 +2,50 @@
 
 use async_trait::async_trait;
 use futures_util::StreamExt;
-use http::{HeaderName, HeaderValue};
+use http::{HeaderMap, HeaderName, HeaderValue};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use worker::js_sys::{Array, Uint8Array};
-use worker::web_sys;
+use worker::{ByteStream, web_sys};
 
 use crate::web::http::{Body, Request, Response, Unreadable};
 
 pub fn request(incoming: web_sys::Request) -> Option<Request> {
     let (method, uri) = (incoming.method().parse().ok()?, incoming.url().parse().ok()?);
-    // Crossing into wasm once for all of them is much quicker than once for each. A name holds no comma.
-    let lines = String::from(Array::from(&incoming.headers()).join("\n"));
-    let header = |(name, value)| Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?));
-    let headers: http::HeaderMap =
-        lines.lines().map(|line| header(line.split_once(',')?)).collect::<Option<_>>()?;
+    let headers = read_headers(&incoming.headers())?;
     let length =
         headers.get(http::header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
     Some(Request { method, uri, headers, body: Box::new(Incoming { request: incoming, length }) })
 }
 
-pub fn response(response: Response) -> Result<web_sys::Response, JsValue> {
-    let headers = web_sys::Headers::new()?;
-    for (name, value) in response.headers() {
-        headers.append(name.as_str(), &String::from_utf8_lossy(value.as_bytes()))?;
+pub fn read_headers(headers: &web_sys::Headers) -> Option<HeaderMap> {
+    // Crossing into wasm once for all of them is much quicker than once for each. A name holds no comma.
+    let lines = String::from(Array::from(headers).join("\n"));
+    let header = |(name, value)| Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?));
+    lines.lines().map(|line| header(line.split_once(',')?)).collect()
+}
+
+pub fn write_headers(headers: &HeaderMap) -> Result<web_sys::Headers, JsValue> {
+    let written = web_sys::Headers::new()?;
+    for (name, value) in headers {
+        written.append(name.as_str(), &String::from_utf8_lossy(value.as_bytes()))?;
     }
+    Ok(written)
+}
+
+pub async fn read_stream(mut chunks: ByteStream, limit: usize) -> Result<Vec<u8>, Unreadable> {
+    let mut bytes = Vec::new();
+    while let Some(chunk) = chunks.next().await {
+        bytes.extend(chunk.map_err(|_| Unreadable::Interrupted)?);
+        if bytes.len() > limit {
+            return Err(Unreadable::TooLarge);
+        }
+    }
+    Ok(bytes)
+}
+
+pub fn response(response: Response) -> Result<web_sys::Response, JsValue> {
+    let headers = write_headers(response.headers())?;
     let init = web_sys::ResponseInit::new();
     init.set_status(response.status().as_u16());
     init.set_headers(&headers);
@@ -57,15 +76,7 @@ impl Body for Incoming {
             None => {
                 let mut request =
                     worker::Request::from(JsValue::clone(&self.request).unchecked_into::<web_sys::Request>());
-                let mut chunks = request.stream().map_err(|_| Unreadable::Interrupted)?;
-                let mut bytes = Vec::new();
-                while let Some(chunk) = chunks.next().await {
-                    bytes.extend(chunk.map_err(|_| Unreadable::Interrupted)?);
-                    if bytes.len() > limit {
-                        return Err(Unreadable::TooLarge);
-                    }
-                }
-                Ok(bytes)
+                read_stream(request.stream().map_err(|_| Unreadable::Interrupted)?, limit).await
             }
         }
     }

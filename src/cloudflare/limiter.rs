@@ -9,7 +9,7 @@ use worker::worker_sys::DurableObjectState;
 use worker::{Delay, State};
 
 use super::platform::now;
-use crate::calls::limits::{Bucket, Windows};
+use crate::calls::limits::{Count, Windows};
 use crate::kernel::error::Result;
 
 const KEY: &str = "windows";
@@ -36,18 +36,20 @@ impl Limiter {
     }
 
     pub async fn take(&self, request: String) -> Result<String> {
-        let (bucket, limit): (Bucket, u32) = serde_json::from_str(&request)?;
+        let count: Count = serde_json::from_str(&request)?;
         let counters = &self.0;
         // The runtime lets no other call in while storage is read.
         let mut windows = match counters.windows.get() {
             Some(windows) => windows,
-            None => counters.load().await?,
+            None if count.is_saved => counters.load().await?,
+            None => Windows::default(),
         };
-        let allowance = windows.take(bucket, limit, now());
+        let allowance = windows.take(count, now());
         counters.windows.set(Some(windows));
-        if allowance.granted && allowance.remaining == 0 {
+        let is_unsaved = count.is_saved && allowance.granted;
+        if is_unsaved && allowance.remaining == 0 {
             counters.save().await?;
-        } else if allowance.granted && !counters.save_is_due.replace(true) {
+        } else if is_unsaved && !counters.save_is_due.replace(true) {
             counters.state.wait_until(counters.clone().save_soon());
         }
         Ok(serde_json::to_string(&allowance)?)

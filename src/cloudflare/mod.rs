@@ -3,6 +3,7 @@
 mod d1;
 mod exchange;
 mod limiter;
+mod outbound;
 mod platform;
 mod writer;
 

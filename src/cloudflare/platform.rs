@@ -9,12 +9,13 @@ use worker::js_sys::{Date, Object, Reflect};
 use worker::{Env, console_log};
 
 use super::d1::D1;
-use crate::access::Callers;
+use super::outbound::Outbound;
 use crate::calls::config::Config;
-use crate::calls::limits::{Allowance, Bucket};
-use crate::calls::{Host, Network, Outcome, Submission};
+use crate::calls::limits::{Allowance, Count};
+use crate::calls::{Caches, Host, Network, Outcome, Submission};
 use crate::kernel::db::Database;
 use crate::kernel::ids::Random;
+use crate::kernel::outbound::Http;
 use crate::kernel::prelude::*;
 
 // The objects of `entry.ts`, called by RPC with JSON text.
@@ -44,7 +45,7 @@ pub struct Platform {
     env: Env,
     db: D1,
     config: Config,
-    callers: Callers,
+    caches: Caches,
 }
 
 impl Platform {
@@ -66,7 +67,7 @@ impl Platform {
             value.as_string().or_else(|| value.as_f64().map(|number| number.to_string()))
         };
         let config = Config::from_variables(variable).map_err(Error::invalid)?;
-        Ok(Self { db: D1(binding(&env, "DB")?), config, callers: Callers::default(), env })
+        Ok(Self { db: D1(binding(&env, "DB")?), config, caches: Caches::default(), env })
     }
 
     fn stub(&self, class: &str, name: &str) -> Result<Stub> {
@@ -116,12 +117,16 @@ impl Random for Platform {
 
 #[async_trait(?Send)]
 impl Network for Platform {
-    fn callers(&self) -> &Callers {
-        &self.callers
+    fn caches(&self) -> &Caches {
+        &self.caches
     }
 
-    async fn take(&self, limiter: &str, bucket: Bucket, limit: u32) -> Result<Allowance> {
-        let answer = self.stub("LIMITER", limiter)?.take(&serde_json::to_string(&(bucket, limit))?).await?;
+    fn http(&self) -> &dyn Http {
+        &Outbound
+    }
+
+    async fn take(&self, limiter: &str, count: Count) -> Result<Allowance> {
+        let answer = self.stub("LIMITER", limiter)?.take(&serde_json::to_string(&count)?).await?;
         Ok(serde_json::from_str(&answer.as_string().unwrap_or_default())?)
     }
 

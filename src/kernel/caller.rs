@@ -17,10 +17,10 @@ impl Actor {
 }
 
 named_enum! {
-    /// `Manage` covers keys and the rest of the account.
+    /// `Manage` covers keys and connected apps. No key or token has the last two: signing in, and other users.
     pub enum Scope {
         PlanRead = "tasks:read", PlanWrite = "tasks:write", BooksRead = "mcp:read", BooksWrite = "mcp:write",
-        Manage = "full",
+        Manage = "full", InPerson = "console", Operate = "operator",
     }
 }
 
@@ -28,6 +28,9 @@ named_enum! {
 pub struct Caller {
     /// Also the id of the user's own workspace.
     pub user_id: String,
+    pub user_name: String,
+    /// Whether the operator lets this user have keys and connections.
+    pub api_access: bool,
     pub actor: Actor,
     /// Absent for the console, the admin script and scheduled work.
     pub credential: Option<Credential>,
@@ -38,8 +41,13 @@ pub struct Caller {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Credential {
+    pub via: Via,
     pub id: String,
     pub name: String,
+}
+
+named_enum! {
+    pub enum Via { Key = "key", Connection = "connection" }
 }
 
 impl Caller {

@@ -8,9 +8,11 @@ pub mod error;
 pub mod history;
 pub mod ids;
 pub mod input;
+pub mod outbound;
 pub mod query;
 pub mod secret;
 pub mod table;
+pub mod together;
 pub mod tool;
 pub mod values;
 

@@ -87,7 +87,10 @@ impl ReadTool for ListEvents {
         let has_more = rows.len() > limit;
         rows.truncate(limit);
         rows.sort_by_key(|(seq, ..)| *seq);
-        let next = rows.last().filter(|_| has_more).map_or(head, |(seq, ..)| *seq);
+        let next = rows
+            .last()
+            .filter(|_| has_more)
+            .map_or(self.since.map_or(head, |Since(after)| after.max(head)), |(seq, ..)| *seq);
         let event = |(seq, task_id, number, title, entry)| TaskEvent {
             id: format!("c{seq}"),
             task_id,

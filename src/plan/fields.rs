@@ -8,14 +8,30 @@ pub type Title = Trimmed<1, 500>;
 pub type LongText = Text<0, 20_000>;
 pub type ShortText = Text<0, 2000>;
 pub type Label = Trimmed<0, 50>;
-pub type Labels = List<Label, 20>;
 pub type Links = List<LinkArgument, 20>;
 pub type Checklist = List<ChecklistArgument, 100>;
 pub type Reminders = List<Reminder, 5>;
 pub type ItemId = Text<1, 64>;
 
-pub fn labels(given: Labels) -> Vec<String> {
-    distinct(given.map_into::<String>().into_iter().filter(|label| !label.is_empty()))
+/// Without blanks and repeats, which do not count towards the limit.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(try_from = "List<Label, 200>")]
+#[schemars(with = "List<Label, MOST_LABELS>", inline, description = "")]
+pub struct Labels(pub Vec<String>);
+
+pub const MOST_LABELS: usize = 20;
+
+impl TryFrom<List<Label, 200>> for Labels {
+    type Error = String;
+
+    fn try_from(given: List<Label, 200>) -> Result<Self, String> {
+        match distinct(given.map_into::<String>().into_iter().filter(|label| !label.is_empty())) {
+            labels if labels.len() > MOST_LABELS => {
+                Err(format!("must be a list of at most {MOST_LABELS} items; got {}", labels.len()))
+            }
+            labels => Ok(Self(labels)),
+        }
+    }
 }
 
 /// Text that was only white space counts as not given.

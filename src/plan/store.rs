@@ -101,11 +101,26 @@ pub fn overdue(today: Day) -> Sql {
     sql!(OPEN).and([due_before(today)])
 }
 
+/// SQL for a task without its long fields, which is all that a `Brief` needs read.
+pub const LEAN: &str =
+    "json_remove(doc, '$.note', '$.plan', '$.resumeNote', '$.checklist', '$.acceptance', '$.proof')";
+
 /// `SELECT` the task, with its `overdue` field added.
 pub fn select_with_overdue(today: Day) -> Sql {
     sql!(r#"SELECT substr(doc, 1, length(doc) - 1) || ',"overdue":' || iif("#)
         .then(overdue(today))
         .then(sql!(", 'true}', 'false}') AS doc"))
+}
+
+/// How much task text one list or one move may hold. A Worker has 128 MB, and holds it several times over.
+pub const MOST_BYTES: usize = 4_000_000;
+
+/// The `doc` of each row, or null from where they no longer fit.
+pub fn as_many_as_fit(rows: Sql) -> Sql {
+    sql!(format!(
+        "SELECT iif(sum(octet_length(doc)) OVER (ROWS UNBOUNDED PRECEDING) > {MOST_BYTES}, 'null', doc) FROM"
+    ))
+    .then(rows.nested())
 }
 
 pub fn due_on(day: Day) -> Sql {

@@ -1,7 +1,11 @@
 //! HTTP: a request becomes a call, and its result a response.
 
+mod console;
+mod form;
 pub mod http;
 mod mcp;
+mod oauth;
+mod pages;
 
 use ::http::StatusCode;
 
@@ -21,11 +25,13 @@ pub async fn handle(host: &dyn Network, request: Request) -> Response {
             format!("This Daybook answers at {}.", host.config().base_url),
         );
     }
-    match Profile::at(path) {
-        Some(profile) => {
-            mcp::serve(host, host.config().forced_profile.unwrap_or(profile), profile, request).await
-        }
-        None => http::text(StatusCode::NOT_FOUND, "There is nothing here. The MCP address is /mcp."),
+    if let Some(profile) = Profile::at(path) {
+        return mcp::serve(host, host.config().forced_profile.unwrap_or(profile), profile, request).await;
+    }
+    match path.split('/').nth(1) {
+        Some("mcp") => http::text(StatusCode::NOT_FOUND, "There is nothing here. The MCP address is /mcp."),
+        Some("oauth2" | ".well-known") => oauth::serve(host, request).await,
+        _ => pages::serve(host, request, console::serve).await,
     }
 }
 

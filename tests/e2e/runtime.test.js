@@ -1,8 +1,10 @@
 // What only the real runtime can show: simultaneous calls, evictions, alarms and the request body.
 
 import assert from "node:assert/strict";
+import { resolve } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
+import { loadAdmin } from "../../scripts/lib/admin.ts";
 import { startServer, times } from "./support/server.js";
 
 const server = await startServer();
@@ -107,4 +109,28 @@ test("any text survives D1, and stays out of the log", async () => {
   await setTimeout(200);
   const log = JSON.stringify(server.harness.getLogs());
   assert.ok(log.includes("list_all") && !log.includes("Confidential") && !log.includes(agent.key));
+});
+
+test("calls are not failed by others that change the account at the same moment", async () => {
+  const { agent } = await freshAccount();
+  const zones = ["Asia/Tokyo", "Europe/Paris", "America/Lima"];
+  await times(30, (index) =>
+    index % 2
+      ? agent.ok("add_task", { title: "x" })
+      : agent.ok("update_settings", { timezone: zones[index % 3] }),
+  );
+});
+
+test("a key is revoked however busily it writes", async () => {
+  const { user, agent } = await freshAccount();
+  const busy = {
+    prepare: (text) => server.db.prepare(text),
+    async batch(statements) {
+      await agent.ok("add_task", { title: "In between" });
+      return server.db.batch(statements);
+    },
+  };
+  const admin = await loadAdmin(resolve("build/local"), { DB: busy, DAYBOOK_URL: server.url });
+  await admin("revoke-key", { user, keyId: agent.id });
+  assert.equal((await agent.request("list_today")).status, 401);
 });

@@ -69,8 +69,7 @@ fn a_database_that_keeps_failing_gives_an_error_that_reveals_nothing() {
 fn a_writer_that_remembers_an_old_head_decides_afresh() {
     let owner = World::new().owner();
     owner.add(json!({}));
-    // The admin script commits with a Writer of its own.
-    owner.world.agent("Beside");
+    owner.world.db.connection.execute_batch("UPDATE workspaces SET version = 'moved on'").unwrap();
     assert_eq!(owner.add(json!({}))["ref"], 2);
     owner.world.evict_writers();
     assert_eq!(owner.add(json!({}))["ref"], 3);

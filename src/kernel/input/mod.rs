@@ -13,13 +13,18 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 pub use nullable::{NULLABLE_MARK, Nullable, Patch};
-pub use problem::{Problem, excerpt};
+pub use problem::excerpt;
+pub use reader::TEXT_OR_OBJECT;
 
 use super::error::{Error, Result};
 use reader::Reader;
 
 #[derive(Clone, Debug)]
-pub struct Arguments(Value);
+pub struct Arguments {
+    given: Value,
+    /// Those that the call path has taken, which the tool accepts without seeing.
+    taken: &'static [&'static str],
+}
 
 impl Arguments {
     pub fn parse(json: &str) -> Result<Self> {
@@ -34,18 +39,19 @@ impl Arguments {
     }
 
     pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
-        Ok(read(&self.0)?)
+        Ok(T::deserialize(Reader(Some(&self.given))).map_err(|problem| problem.also_accepting(self.taken))?)
     }
 
     /// Removes the named arguments, for the call path to read.
-    pub fn split_off(&mut self, names: &[&str]) -> Self {
-        let Value::Object(all) = &mut self.0 else { return Map::new().into() };
+    pub fn split_off(&mut self, names: &'static [&'static str]) -> Self {
+        self.taken = names;
+        let Value::Object(all) = &mut self.given else { return Map::new().into() };
         names.iter().filter_map(|name| all.shift_remove_entry(*name)).collect::<Map<_, _>>().into()
     }
 
     /// One spelling for arguments that mean the same: keys sorted, empty strings left out.
     pub fn canonical(&self) -> String {
-        let mut value = self.0.clone();
+        let mut value = self.given.clone();
         if let Value::Object(fields) = &mut value {
             fields.retain(|_, field| field != "");
         }
@@ -56,10 +62,6 @@ impl Arguments {
 
 impl From<Map<String, Value>> for Arguments {
     fn from(fields: Map<String, Value>) -> Self {
-        Self(Value::Object(fields))
+        Self { given: Value::Object(fields), taken: &[] }
     }
-}
-
-pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Problem> {
-    T::deserialize(Reader(Some(value)))
 }

@@ -11,6 +11,8 @@ pub struct Problem {
     /// Such as `checklist[2].title`.
     path: String,
     complaint: String,
+    /// The complaint ends in the list of the tool's own arguments.
+    lists_arguments: bool,
 }
 
 /// The start of a caller's text, short enough to quote back.
@@ -25,15 +27,20 @@ impl Problem {
         de::Error::custom(format_args!("is required and must be {expected}"))
     }
 
-    pub fn inside(self, step: impl Display) -> Self {
+    pub(super) fn also_accepting(mut self, names: &[&str]) -> Self {
+        self.complaint.extend(names.iter().filter(|_| self.lists_arguments).map(|name| format!(", {name}")));
+        self
+    }
+
+    pub(super) fn inside(self, step: impl Display) -> Self {
         let dot = if self.path.is_empty() || self.path.starts_with('[') { "" } else { "." };
-        Self { path: format!("{step}{dot}{}", self.path), ..self }
+        Self { path: format!("{step}{dot}{}", self.path), lists_arguments: false, ..self }
     }
 }
 
 impl de::Error for Problem {
     fn custom<T: Display>(complaint: T) -> Self {
-        Self { path: String::new(), complaint: complaint.to_string() }
+        Self { path: String::new(), complaint: complaint.to_string(), lists_arguments: false }
     }
 
     fn invalid_type(got: Unexpected, expected: &dyn Expected) -> Self {
@@ -57,7 +64,11 @@ impl de::Error for Problem {
 
     fn unknown_field(field: &str, known: &'static [&'static str]) -> Self {
         let accepted = if known.is_empty() { "none".into() } else { known.join(", ") };
-        Self::custom(format_args!("is not a known argument; accepted: {accepted}")).inside(excerpt(field))
+        Self {
+            path: excerpt(field),
+            complaint: format!("is not a known argument; accepted: {accepted}"),
+            lists_arguments: true,
+        }
     }
 }
 

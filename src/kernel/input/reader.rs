@@ -6,6 +6,9 @@ use serde_json::Value;
 use super::nullable::NULLABLE_MARK;
 use super::problem::Problem;
 
+/// The name under which a type asks to be visited as a string, or else as a newtype around an object.
+pub const TEXT_OR_OBJECT: &str = "text or object";
+
 /// A value, or `None` for a field that was left out.
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a>(pub Option<&'a Value>);
@@ -127,6 +130,12 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         match (name, self.0) {
             (NULLABLE_MARK, Some(Value::Null)) => visitor.visit_none(),
             (NULLABLE_MARK, Some(Value::String(text))) if text == "null" => visitor.visit_str(text),
+            (TEXT_OR_OBJECT, Some(Value::String(text))) if !text.trim_start().starts_with('{') => {
+                visitor.visit_str(text)
+            }
+            (TEXT_OR_OBJECT, Some(Value::Array(_) | Value::Bool(_) | Value::Null | Value::Number(_))) => {
+                Err(self.refuse(&visitor))
+            }
             _ => visitor.visit_newtype_struct(self),
         }
     }

@@ -50,7 +50,8 @@ impl FromText for Day {
 
     fn from_text(text: &str) -> Option<Self> {
         // chrono alone would also take "2027-1-2" and spaces.
-        let shaped = matches!(text.as_bytes(), [_, _, _, _, b'-', _, _, b'-', _, _]) && !text.contains(' ');
+        let shaped = matches!(text.as_bytes(), [_, _, _, _, b'-', _, _, b'-', _, _])
+            && !text.contains(char::is_whitespace);
         Self::new(text.parse().ok().filter(|_| shaped)?)
     }
 }

@@ -77,8 +77,7 @@ impl ChangeTool for AddProject {
         let elsewhere = labelled("project_id <> ''").map(|tasks| {
             sql!("SELECT json_array(id, ref, project_id)").then(tasks).then(sql!("ORDER BY ref")).all()
         });
-        let needs = moving(labelled("project_id = ''"));
-        let (mut draft, elsewhere) = Draft::load_with(change, needs, elsewhere).await?;
+        let (mut draft, elsewhere) = load_movable(change, labelled("project_id = ''"), elsewhere).await?;
         if draft.projects.len() >= MOST_PROJECTS {
             return Err(Error::invalid(format!(
                 "There are already {MOST_PROJECTS} projects, archived ones included."
@@ -197,7 +196,7 @@ impl ChangeTool for DeleteProject {
     async fn run(self, change: &mut Change<'_>) -> Result<DeletedProject> {
         let workspace = change.workspace;
         let members = ProjectFilter { project: Some(&self.project_id), workspace }.condition();
-        let mut draft = Draft::load(change, moving(Some(store::within(workspace).and(members)))).await?;
+        let (mut draft, ()) = load_movable(change, Some(store::within(workspace).and(members)), ()).await?;
         let project = self.project_id.find(&draft.projects)?.clone();
         let tasks: Vec<_> = draft.tasks().cloned().collect();
         let target = match &self.move_tasks_to {
@@ -240,14 +239,30 @@ impl Replay for DeletedProject {
     }
 }
 
-/// The projects, and one more of the tasks than may be moved.
-fn moving(tasks: Option<Sql>) -> Needs {
+/// A draft with the projects and the `tasks`, unless those are more than one call may move.
+async fn load_movable<'a, 'b, Q: Queries>(
+    change: &'a mut Change<'b>,
+    tasks: Option<Sql>,
+    more: Q,
+) -> Result<(Draft<'a, 'b>, Q::Output)> {
     let mut needs = Needs::default();
     needs.projects();
-    if let Some(tasks) = tasks {
-        needs.matching(sql!("SELECT id").then(tasks).limit(MOST_MOVED + 1));
+    let excess = tasks.map(|tasks| {
+        let sizes = sql!("SELECT octet_length(doc) AS bytes").then(tasks.clone()).limit(MOST_MOVED + 1);
+        let excess = sql!("SELECT count(*) FROM").then(sizes.nested()).then(sql!(
+            "HAVING count(*) > ? OR sum(bytes) > ?",
+            MOST_MOVED,
+            store::MOST_BYTES
+        ));
+        needs.matching(sql!("SELECT id").then(tasks).and([sql!("NOT EXISTS").then(excess.clone().nested())]));
+        excess.exists()
+    });
+    match Draft::load_with(change, needs, (excess, more)).await? {
+        (_, (Some(true), _)) => Err(Error::invalid(format!(
+            "That would move over {MOST_MOVED} tasks, or over 4 MB of them. Move some with apply_changes first."
+        ))),
+        (draft, (_, more)) => Ok((draft, more)),
     }
-    needs
 }
 
 fn move_tasks(
@@ -256,11 +271,6 @@ fn move_tasks(
     to: Option<&str>,
     dropped_label: Option<&str>,
 ) -> Result<Vec<Moved>> {
-    if tasks.len() > MOST_MOVED {
-        return Err(Error::invalid(format!(
-            "That would move over {MOST_MOVED} tasks. Move some with apply_changes first."
-        )));
-    }
     tasks.sort_by_key(|task| task.number);
     let move_one = |mut task: Task| {
         task.project_id = to.map(Into::into);

@@ -3,10 +3,13 @@
 mod rrule;
 mod step;
 
-use serde_json::Value;
+use std::fmt;
+
+use serde::Deserializer;
+use serde::de::{self, Unexpected, Visitor};
 
 use crate::inline_schema;
-use crate::kernel::input;
+use crate::kernel::input::TEXT_OR_OBJECT;
 use crate::kernel::prelude::*;
 
 #[skip_serializing_none]
@@ -75,9 +78,39 @@ impl Repeat {
     }
 }
 
-/// The object, or an RRULE. Reading either takes the caller's time zone, so it waits for `resolve`.
-#[derive(Deserialize)]
-pub struct RepeatArgument(Value);
+/// Either form may name a day relative to the caller's time zone, so it waits for `resolve`.
+pub enum RepeatArgument {
+    Object(Repeat<DayArgument>),
+    Rule(String),
+}
+
+impl<'de> Deserialize<'de> for RepeatArgument {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_newtype_struct(TEXT_OR_OBJECT, EitherForm)
+    }
+}
+
+struct EitherForm;
+
+impl<'de> Visitor<'de> for EitherForm {
+    type Value = RepeatArgument;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object with every and interval, or an RRULE")
+    }
+
+    fn visit_str<E: de::Error>(self, rule: &str) -> Result<RepeatArgument, E> {
+        if rule.contains('=') {
+            Ok(RepeatArgument::Rule(rule.into()))
+        } else {
+            Err(E::invalid_value(Unexpected::Str(rule), &self))
+        }
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, object: D) -> Result<RepeatArgument, D::Error> {
+        Repeat::deserialize(object).map(RepeatArgument::Object)
+    }
+}
 
 inline_schema!([] RepeatArgument, |generator| {
     "anyOf": [generator.subschema_for::<Repeat<DayArgument>>(), { "type": "string" }],
@@ -86,10 +119,10 @@ inline_schema!([] RepeatArgument, |generator| {
 
 impl RepeatArgument {
     pub fn resolve(self, cx: Context) -> Result<Repeat> {
-        if let Some(rule) = self.0.as_str().filter(|text| !text.trim_start().starts_with('{')) {
-            return Repeat::from_rrule(rule, cx.caller.timezone);
-        }
-        let given: Repeat<DayArgument> = input::read(&self.0).map_err(|problem| problem.inside("repeat"))?;
+        let given = match self {
+            Self::Object(given) => given,
+            Self::Rule(rule) => return Repeat::from_rrule(&rule, cx.caller.timezone),
+        };
         let Repeat { every, interval, weekdays, month_day, weekday_of_month, from, until, count } = given;
         let until = until.map(|day| day.resolve(cx.today()));
         Repeat { every, interval, weekdays, month_day, weekday_of_month, from, until, count }.checked()

@@ -80,7 +80,7 @@ impl TaskChange for AddTask {
             due_time: self.due_time,
             status: if let Some(OpenStatus::Doing) = self.status { Status::Doing } else { Status::Todo },
             priority: self.priority,
-            labels: self.labels.map(fields::labels).unwrap_or_default(),
+            labels: self.labels.map(|labels| labels.0).unwrap_or_default(),
             links: self.links.map(List::map_into).unwrap_or_default(),
             checklist: self.checklist.map(fields::checklist).transpose()?.flatten(),
             repeat: self.repeat.map(|repeat| repeat.resolve(cx)).transpose()?,

@@ -48,7 +48,7 @@ impl TaskChange for SetStatus {
 #[serde(rename_all = "camelCase")]
 pub struct SetNow {
     task_id: Nullable<TaskRef>,
-    /// Where to pick up. With a null taskId it is kept on the task that is put down
+    /// Where to pick up the task that is set
     resume_note: Option<ShortText>,
 }
 
@@ -67,17 +67,15 @@ impl TaskChange for SetNow {
     }
 
     fn apply(self, draft: &mut Draft) -> Result<Option<Task>> {
-        let mut resume_note = self.resume_note.map(String::from);
         let next = self.task_id.0.map(|task| draft.checkout(&task)).transpose()?;
         next.iter().try_for_each(Task::refuse_unless_in_plan)?;
         let is_replaced = |task: &&Task| task.is_now && next.as_ref().is_none_or(|next| next.id != task.id);
         let previous = draft.tasks().find(is_replaced).cloned();
         if let Some(previous) = previous {
-            let resume_note = resume_note.take_if(|_| next.is_none()).or(previous.resume_note);
-            draft.update(Task { is_now: false, resume_note, ..previous }, "setNow")?;
+            draft.update(Task { is_now: false, ..previous }, "setNow")?;
         }
         let Some(next) = next else { return Ok(None) };
-        let resume_note = resume_note.or(next.resume_note);
+        let resume_note = self.resume_note.map(Into::into).or(next.resume_note);
         let started = Task { is_now: true, status: Status::Doing, completed_at: None, resume_note, ..next };
         draft.update(started, "setNow").map(Some)
     }

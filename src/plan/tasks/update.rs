@@ -53,7 +53,7 @@ impl TaskChange for UpdateTask {
         let cx = draft.change.context;
         let mut task = draft.checkout_untrashed(&self.task_id)?;
         task.title = self.title.map_or(task.title, Into::into);
-        task.labels = self.labels.map_or(task.labels, fields::labels);
+        task.labels = self.labels.map_or(task.labels, |labels| labels.0);
         task.links = self.links.map_or(task.links, List::map_into);
         Nullable::apply(self.note, &mut task.note);
         Nullable::apply(self.priority, &mut task.priority);

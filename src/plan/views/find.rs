@@ -1,8 +1,8 @@
 //! `list_all`: search, filters and paging.
 
-use super::{Shown, View, cursor, show};
+use super::{Shown, View, cursor, select, show};
 use crate::kernel::prelude::*;
-use crate::plan::fields::{self, Labels};
+use crate::plan::fields::Labels;
 use crate::plan::projects::{ProjectFilter, ProjectRef};
 use crate::plan::reference::TaskRef;
 use crate::plan::store::{self, READY};
@@ -14,6 +14,9 @@ const MOST_UNPAGED: usize = 2000;
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ListAll {
+    /// Lets the console look in the archive alone, or in the trash.
+    #[serde(skip)]
+    pub only_in: Option<&'static [Place]>,
     /// Text in the title, note, resume note or a label
     query: Option<Trimmed<0, 200>>,
     status: Option<List<Status, 10>>,
@@ -52,7 +55,11 @@ pub struct Found {
 
 impl ListAll {
     fn places(&self) -> &'static [Place] {
-        if self.include_archived == Some(true) { &[Place::Plan, Place::Archive] } else { &[Place::Plan] }
+        self.only_in.unwrap_or(if self.include_archived == Some(true) {
+            &[Place::Plan, Place::Archive]
+        } else {
+            &[Place::Plan]
+        })
     }
 
     fn statuses(&self) -> Vec<Status> {
@@ -78,12 +85,8 @@ impl ListAll {
             self.query.as_deref().filter(|text| !text.is_empty()).map(store::mentions),
             self.ready.map(|wanted| either(wanted, sql!(READY))),
         ];
-        let labels = self.labels.clone().map(fields::labels).unwrap_or_default();
-        Ok(labels
-            .iter()
-            .map(|label| store::has_label(label))
-            .chain(conditions.into_iter().flatten())
-            .collect())
+        let labels = self.labels.iter().flat_map(|labels| &labels.0);
+        Ok(labels.map(|label| store::has_label(label)).chain(conditions.into_iter().flatten()).collect())
     }
 
     /// The filters as given, so that a cursor outlasts midnight.
@@ -123,7 +126,7 @@ impl ReadTool for ListAll {
         } else {
             store::within(workspace)
         };
-        let matching = store::select_with_overdue(today)
+        let matching = select(self.view, Some(today))
             .then(sql!(", place, status, schedule"))
             .then(from.and(project.condition()).and(fine));
 
@@ -135,24 +138,26 @@ impl ReadTool for ListAll {
         };
         let limit = self.limit.map_or(MOST_UNPAGED, Whole::size);
         let merged = Sql::union(statuses.iter().map(run)).then(sql!("ORDER BY schedule")).limit(limit + 1);
-        let page = sql!("SELECT doc FROM")
-            .then(merged.nested())
-            .page::<Stored<Task>>(total)
-            .with("matching", matching);
+        let rows = if self.limit.is_some() {
+            sql!("SELECT doc FROM").then(merged.nested())
+        } else {
+            store::as_many_as_fit(merged)
+        };
+        let page = rows.page::<Option<Stored<Task>>>(total).with("matching", matching);
         let parent = self.parent_id.as_ref().map(|parent| parent.select_id(workspace)).transpose()?;
-        let (Page { mut items, total }, has_parent) =
-            project.load(cx, (page, parent.map(Sql::exists))).await?;
+        let (Page { items, total }, has_parent) = project.load(cx, (page, parent.map(Sql::exists))).await?;
         if let (Some(parent), Some(false)) = (&self.parent_id, has_parent) {
             return Err(parent.unknown());
         }
 
-        let has_more = items.len() > limit;
+        let has_more = items.len() > limit || items.iter().any(Option::is_none);
         if has_more && self.limit.is_none() {
             return Err(Error::invalid(format!(
-                "{total} tasks match, and at most {MOST_UNPAGED} fit in one answer. Give a `limit` of 1 to 200 and page with `cursor`."
+                "{total} tasks match, which is more than one answer holds ({MOST_UNPAGED}, or 4 MB). \
+                 Give a `limit` of 1 to 200 and page with `cursor`."
             )));
         }
-        items.truncate(limit);
+        let items: Vec<_> = items.into_iter().flatten().take(limit).collect();
         let last = items.last().filter(|_| has_more).map(Stored::read).transpose()?;
         Ok(Found {
             next_cursor: last.map(|last| cursor::encode(&store::schedule(&last), &identity)),

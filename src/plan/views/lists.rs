@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{MOST_LISTED, Shown, Truncation, View, show};
+use super::{MOST_LISTED, Shown, Truncation, View, select, show};
 use crate::kernel::prelude::*;
 use crate::plan::projects::{ProjectFilter, ProjectRef};
 use crate::plan::store::{self, DONE, OPEN};
@@ -14,6 +14,9 @@ const LAST_DONE_FIRST: &str = "ORDER BY completed_at DESC, ref DESC";
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ListToday {
+    /// The console's shorter limit on each list.
+    #[serde(skip)]
+    pub most: Option<usize>,
     project_id: Option<ProjectRef>,
     view: Option<View>,
     at: Option<Instant>,
@@ -47,11 +50,14 @@ impl ReadTool for ListToday {
         let filter = ProjectFilter { project: self.project_id.as_ref(), workspace: cx.workspace };
         let tasks =
             |which: &'static str| store::within(cx.workspace).and(filter.condition()).and([sql!(which)]);
+        let first = |tasks, order| {
+            Truncation::query(select(self.view, None), tasks, order, self.most.unwrap_or(MOST_LISTED))
+        };
         let queries = (
-            sql!("SELECT doc").then(tasks("is_now = 1")).optional(),
-            Truncation::query(tasks(OPEN).and([store::due_before(date)]), BY_SCHEDULE),
-            Truncation::query(tasks(OPEN).and([store::due_on(date)]), BY_SCHEDULE),
-            Truncation::query(
+            select(self.view, None).then(tasks("is_now = 1")).optional(),
+            first(tasks(OPEN).and([store::due_before(date)]), BY_SCHEDULE),
+            first(tasks(OPEN).and([store::due_on(date)]), BY_SCHEDULE),
+            first(
                 tasks(DONE).and([sql!("completed_at >= ? AND completed_at < ?", start, end)]),
                 LAST_DONE_FIRST,
             ),
@@ -74,6 +80,9 @@ impl ReadTool for ListToday {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Board {
+    /// The console's shorter limit on each column.
+    #[serde(skip)]
+    pub most: Option<usize>,
     /// How many done tasks to show, 0 to 500. Default 50
     done_limit: Option<f64>,
     project_id: Option<ProjectRef>,
@@ -104,22 +113,22 @@ impl ReadTool for Board {
         let filter = ProjectFilter { project: self.project_id.as_ref(), workspace: cx.workspace };
         let column = |status: Status, order: &'static str, limit: usize| {
             let which = [store::among(&[Place::Plan], &[status])].into_iter().chain(filter.condition());
-            let record =
-                if status == Status::Done { sql!("SELECT doc") } else { store::select_with_overdue(today) };
+            let record = select(self.view, Some(today).filter(|_| status != Status::Done));
             let first = record.then(store::within(cx.workspace).and(which.clone())).then(sql!(order));
-            first.limit(limit).page(store::counted(cx.workspace).and(which))
+            store::as_many_as_fit(first.limit(limit)).page(store::counted(cx.workspace).and(which))
         };
         let done_limit = self.done_limit.map_or(50, |limit| (limit as usize).min(MOST_LISTED));
         let queries = (
-            column(Status::Todo, BY_SCHEDULE, MOST_LISTED),
-            column(Status::Doing, BY_SCHEDULE, MOST_LISTED),
+            column(Status::Todo, BY_SCHEDULE, self.most.unwrap_or(MOST_LISTED)),
+            column(Status::Doing, BY_SCHEDULE, self.most.unwrap_or(MOST_LISTED)),
             column(Status::Done, LAST_DONE_FIRST, done_limit),
         );
         let (todo, doing, done) = filter.load(cx, queries).await?;
         let mut cuts = Truncation::default();
         let (todo, doing) = (cuts.note("todo", todo), cuts.note("doing", doing));
-        // A shorter list of done tasks is what was asked for, so it does not count as cut.
-        let done = if done_limit == MOST_LISTED { cuts.note("done", done) } else { done.items };
+        // Fewer done tasks are what was asked for, so that alone does not count as a cut.
+        let is_as_asked = done_limit < MOST_LISTED && done.items.iter().all(Option::is_some);
+        let done = cuts.note("done", Page { total: if is_as_asked { 0 } else { done.total }, ..done });
         let [todo, doing, done] = [todo, doing, done].map(|tasks| show(tasks, self.view));
         Ok(Columns { todo, doing, done, truncated: cuts.finish() })
     }
@@ -146,7 +155,14 @@ impl ReadTool for ListTrash {
 
     async fn run(self, cx: Context<'_>) -> Result<Trash> {
         let trashed = store::within(cx.workspace).and([sql!("place = 'trash'")]);
-        let page = cx.load(Truncation::query(trashed, "ORDER BY deleted_at DESC, ref DESC")).await?;
+        let page = cx
+            .load(Truncation::query(
+                select(None, None),
+                trashed,
+                "ORDER BY deleted_at DESC, ref DESC",
+                MOST_LISTED,
+            ))
+            .await?;
         let mut cuts = Truncation::default();
         Ok(Trash { result: cuts.note("result", page), truncated: cuts.finish() })
     }

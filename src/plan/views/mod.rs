@@ -12,8 +12,9 @@ use serde::ser::Error as _;
 
 pub use find::{Found, ListAll};
 pub use lists::{Board, Columns, ListToday, ListTrash, Today, Trash};
-pub use one::{GetTask, TaskDetail};
+pub use one::{GetTask, TaskDetail, relatives};
 
+use super::store;
 use super::task::{Brief, Task};
 use crate::kernel::prelude::*;
 
@@ -56,22 +57,35 @@ fn show(tasks: Vec<Stored<Task>>, view: Option<View>) -> Vec<Shown> {
     tasks.into_iter().map(|task| Shown { task, view }).collect()
 }
 
+/// `SELECT` what the view needs of a task, marked `overdue` or not if a day is given.
+fn select(view: Option<View>, today: Option<Day>) -> Sql {
+    match (view, today) {
+        (Some(View::Brief), _) => sql!(format!("SELECT {} AS doc", store::LEAN)),
+        (_, Some(today)) => store::select_with_overdue(today),
+        (_, None) => sql!("SELECT doc"),
+    }
+}
+
+/// `None` stands for a task that there was no room for.
+type Listed = Page<Option<Stored<Task>>>;
+
 /// The full length of each list that was cut.
 #[derive(Default)]
 struct Truncation(BTreeMap<String, usize>);
 
 impl Truncation {
     /// The first tasks `from` in the given order, with their count.
-    fn query(from: Sql, order: &'static str) -> Query<Page<Stored<Task>>> {
-        let first = sql!("SELECT doc").then(from.clone()).then(sql!(order)).limit(MOST_LISTED);
-        first.page(sql!("SELECT count(*)").then(from))
+    fn query(select: Sql, from: Sql, order: &'static str, limit: usize) -> Query<Listed> {
+        let first = select.then(from.clone()).then(sql!(order)).limit(limit);
+        store::as_many_as_fit(first).page(sql!("SELECT count(*)").then(from))
     }
 
-    fn note<T>(&mut self, list: &str, page: Page<T>) -> Vec<T> {
-        if page.total > page.items.len() {
+    fn note(&mut self, list: &str, page: Listed) -> Vec<Stored<Task>> {
+        let tasks: Vec<_> = page.items.into_iter().flatten().collect();
+        if page.total > tasks.len() {
             self.0.insert(list.into(), page.total);
         }
-        page.items
+        tasks
     }
 
     fn finish(self) -> Option<BTreeMap<String, usize>> {

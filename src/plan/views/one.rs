@@ -32,13 +32,23 @@ impl ReadTool for GetTask {
         let history = sql!("SELECT entry FROM events WHERE workspace_id = ? AND subject_id = (", workspace)
             .then(id.clone())
             .then(sql!(") ORDER BY seq"));
-        let subtasks = sql!("SELECT doc FROM tasks WHERE workspace_id = ? AND parent_id = (", workspace)
-            .then(id)
-            .then(sql!(") AND place <> 'trash' ORDER BY ref"));
+        let subtasks = sql!(
+            format!("SELECT {} FROM tasks WHERE workspace_id = ? AND parent_id = (", store::LEAN),
+            workspace
+        )
+        .then(id)
+        .then(sql!(") AND place <> 'trash' ORDER BY ref"));
         let task = store::select_with_overdue(cx.at(self.at).today())
             .then(store::within(workspace))
             .and([self.task_id.condition()?]);
         let (task, history, subtasks) = cx.load((task.optional(), history.all(), subtasks.all())).await?;
         Ok(TaskDetail { task: self.task_id.confirm(task)?, history, subtasks })
     }
+}
+
+/// The tasks that a task names by id.
+pub fn relatives(workspace: &str, task: &TaskRef) -> Result<Query<Vec<Brief>>> {
+    let ids = sql!("SELECT parent_id").then(store::within(workspace)).and([task.condition()?]);
+    let named = store::within(workspace).and([sql!("id IN").then(ids.nested())]);
+    Ok(sql!(format!("SELECT {}", store::LEAN)).then(named).all())
 }

@@ -31,9 +31,12 @@ impl Endpoint<'_> {
             let started = self.host.now();
             // These answers need no query of their own, so nothing else has checked the caller.
             self.session.confirm().await?;
-            let success = self.describe(era, call)?;
-            self.session.log(&call.method, started, None);
-            success
+            let described = self.describe(era, call);
+            match &described {
+                Ok(_) => self.session.log(&call.method, started, None),
+                Err(_) => self.log_unknown(),
+            }
+            described?
         };
         Ok(match era {
             Era::Legacy => success,
@@ -41,6 +44,11 @@ impl Endpoint<'_> {
                 .raw("resultType", &[r#""complete""#])
                 .raw("_meta", &[r#"{"io.modelcontextprotocol/serverInfo":"#, SERVER_INFO, "}"]),
         })
+    }
+
+    /// The name that was asked for is the caller's text, and stays out of the log.
+    pub(super) fn log_unknown(&self) {
+        self.session.log("unknown", self.host.now(), Some(&Error::not_found("")));
     }
 
     /// The methods that say what the server is and has.

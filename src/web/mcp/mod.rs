@@ -9,8 +9,9 @@ mod tools;
 use http::{Method, StatusCode, header};
 use serde_json::json;
 
-use super::http::{Request, Response, Unreadable, WithHeader, empty, json};
+use super::http::{Request, Response, Unreadable, WithHeader, empty, json, log_fault};
 use crate::access::Proof;
+use crate::access::oauth::tokens;
 use crate::calls::catalogue::Profile;
 use crate::calls::{Network, Session};
 use crate::kernel::prelude::*;
@@ -38,7 +39,7 @@ pub async fn serve(host: &dyn Network, profile: Profile, address: Profile, mut r
     }
     let response = match request.method {
         Method::OPTIONS => origins::preflight(),
-        _ => match authenticated(host, profile, &mut request).await {
+        _ => match authenticated(host, profile, address, &mut request).await {
             Ok(response) if response.status() == StatusCode::FORBIDDEN => {
                 challenge(response, host, address, Some("insufficient_scope"))
             }
@@ -53,7 +54,7 @@ pub async fn serve(host: &dyn Network, profile: Profile, address: Profile, mut r
                 )
             }
             Err(error) => {
-                host.log(&json!({ "door": "mcp", "error": error.code, "cause": error.cause }).to_string());
+                log_fault(host, "mcp", &error);
                 Failure::from(error).with_status(StatusCode::SERVICE_UNAVAILABLE).reply(None).into_response()
             }
         },
@@ -72,9 +73,18 @@ fn challenge(response: Response, host: &dyn Network, address: Profile, error: Op
     )
 }
 
-async fn authenticated(host: &dyn Network, profile: Profile, request: &mut Request) -> Result<Response> {
+async fn authenticated(
+    host: &dyn Network,
+    profile: Profile,
+    address: Profile,
+    request: &mut Request,
+) -> Result<Response> {
     let proof = request.bearer().and_then(Proof::bearer).ok_or_else(Error::unauthenticated)?;
-    let mut endpoint = Endpoint { host, session: Session::open(host, "mcp", proof).await?, profile };
+    let session = Session::open(host, "mcp", proof).await?;
+    if session.audience().is_some_and(|audience| !tokens::covers(audience, &address.path())) {
+        return Err(Error::new(Code::Unauthenticated, "The token was issued for another MCP address."));
+    }
+    let mut endpoint = Endpoint { host, session, profile };
     let response = match read_body(request).await {
         Ok(body) => {
             endpoint.answer(request, &body).await.map_or(empty(StatusCode::ACCEPTED), Reply::into_response)

@@ -3,7 +3,8 @@
 use http::{StatusCode, Uri, header};
 
 use crate::calls::config::Config;
-use crate::web::http::{LOOPBACK_HOSTS, Response, WithHeader, empty};
+use crate::kernel::outbound::LOOPBACK_HOSTS;
+use crate::web::http::{Response, WithHeader, empty};
 
 const CLIENTS: [&str; 7] = [
     "https://claude.ai",

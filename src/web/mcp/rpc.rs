@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use http::{StatusCode, header};
+use http::StatusCode;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
@@ -190,9 +190,6 @@ impl Reply {
     }
 
     pub fn into_response(self) -> Response {
-        let response = content(self.status, "application/json", self.body);
-        self.retry_after_seconds
-            .into_iter()
-            .fold(response, |response, wait| response.with(header::RETRY_AFTER, wait))
+        content(self.status, "application/json", self.body).retrying_after(self.retry_after_seconds)
     }
 }

@@ -12,9 +12,9 @@ pub fn definitions(endpoint: &Endpoint) -> Result<Vec<&'static str>> {
 }
 
 pub async fn call(endpoint: &mut Endpoint<'_>, call: &Call<'_>) -> Result<Success, Failure> {
-    let name =
-        call.params.text("name").ok_or_else(|| Failure::new(INVALID_PARAMS, "`name` must name a tool."))?;
+    let name = call.params.text("name").unwrap_or_default();
     let tool = catalogue::find(&name).filter(|tool| endpoint.profile.serves(tool)).ok_or_else(|| {
+        endpoint.log_unknown();
         Failure::new(
             INVALID_PARAMS,
             format!("There is no tool {:?} here. tools/list shows them.", excerpt(&name)),

@@ -39,9 +39,9 @@ export async function startServer(vars = {}, main = "build/local/index.js") {
 }
 
 /** Plain requests, for tests that look at HTTP or send many at once. */
-export function connect(url, key) {
+export function connect(url, key, path = "/mcp") {
   const post = (body, init = {}) =>
-    fetch(`${url}/mcp`, {
+    fetch(url + path, {
       method: "POST",
       headers: { authorization: `Bearer ${key}`, "content-type": "application/json" },
       body,

@@ -68,7 +68,7 @@ fn a_rule_that_cannot_be_kept_is_refused_by_its_part() {
     let owner = World::new().owner();
     for (repeat, words) in [
         (json!("FREQ=HOURLY"), "FREQ must be"),
-        (json!("every day"), "is not one of FREQ"),
+        (json!("every day"), "or an RRULE"),
         (json!("FREQ=YEARLY;BYMONTH=3"), "BYMONTH"),
         (json!("FREQ=DAILY;COUNT=1;COUNT=2"), "COUNT is given twice"),
         (json!("FREQ=DAILY;INTERVAL=0"), "INTERVAL must be 1 to 366"),

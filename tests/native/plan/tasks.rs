@@ -61,7 +61,7 @@ fn one_task_is_now_and_the_one_before_stays_in_progress() {
     assert_has(&owner.task(2), json!({ "isNow": false, "status": "doing", "resumeNote": null }));
     assert_has(&owner.history(2)[2], json!({ "action": "setNow", "after": { "isNow": false } }));
     owner.ok("set_now", json!({ "taskId": null, "resumeNote": "Page 4" }));
-    assert_has(&owner.task(1), json!({ "isNow": false, "resumeNote": "Page 4" }));
+    assert_has(&owner.task(1), json!({ "isNow": false, "resumeNote": "Page 3" }));
 }
 
 #[test]

@@ -176,10 +176,17 @@ fn long_lists_are_cut_or_refused_and_say_so() {
 }
 
 #[test]
-fn the_largest_tasks_fit_what_d1_takes() {
+fn the_largest_tasks_are_saved_and_listed_within_bounds() {
     let owner = World::new().owner();
     add_many(&owner, 1, json!({ "title": "x", "note": "n".repeat(20_000), "plan": "p".repeat(20_000) }));
     assert_eq!(owner.ok("list_all", json!({ "limit": 100 }))["result"][99]["plan"], "p".repeat(20_000));
+    owner.refused("list_all", json!({})).is("invalid_argument", "`limit`");
+    assert_eq!(owner.find(json!({ "view": "brief" })).as_array().unwrap().len(), 100);
+    let board = owner.ok("board", json!({}));
+    assert_eq!(
+        (each(&board["todo"], "ref"), &board["truncated"]),
+        ((1..=99).collect(), &json!({ "todo": 100 }))
+    );
 }
 
 #[test]

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use async_trait::async_trait;
-use daybook::access::Callers;
 use daybook::calls::config::Config;
-use daybook::calls::limits::{Allowance, Bucket, Windows};
-use daybook::calls::{Alarm, Host, Network, Outcome, Submission, Writer};
+use daybook::calls::limits::{Allowance, Count, Windows};
+use daybook::calls::{Alarm, Caches, Host, Network, Outcome, Submission, Writer};
 use daybook::kernel::db::Database;
 use daybook::kernel::error::{Error, Result};
 use daybook::kernel::ids::Random;
+use daybook::kernel::outbound::{Http, Patience};
 use daybook::web::http::{Body, Request, Unreadable};
 use futures::executor::block_on;
 use serde_json::{Value, json};
@@ -33,9 +33,12 @@ pub struct World {
     /// How many of the Writer's next replies are lost on their way back.
     pub lost_replies: Cell<u32>,
     pub alarms: RefCell<BTreeMap<String, i64>>,
+    /// What other servers answer, by URL. Nothing is really fetched.
+    pub outside: RefCell<HashMap<String, http::Response<Vec<u8>>>>,
+    pub fetched: RefCell<Vec<String>>,
     config: Config,
     random: RefCell<fastrand::Rng>,
-    callers: Callers,
+    caches: Caches,
     limiters: RefCell<HashMap<String, Windows>>,
     writers: RefCell<HashMap<String, Rc<Writer>>>,
 }
@@ -57,7 +60,9 @@ impl World {
             limiter_is_down: Cell::default(),
             lost_replies: Cell::default(),
             alarms: RefCell::default(),
-            callers: Callers::default(),
+            caches: Caches::default(),
+            outside: RefCell::default(),
+            fetched: RefCell::default(),
             limiters: RefCell::default(),
             writers: RefCell::default(),
         });
@@ -210,15 +215,19 @@ impl Host for World {
 
 #[async_trait(?Send)]
 impl Network for World {
-    fn callers(&self) -> &Callers {
-        &self.callers
+    fn caches(&self) -> &Caches {
+        &self.caches
     }
 
-    async fn take(&self, limiter: &str, bucket: Bucket, limit: u32) -> Result<Allowance> {
+    fn http(&self) -> &dyn Http {
+        self
+    }
+
+    async fn take(&self, limiter: &str, count: Count) -> Result<Allowance> {
         if self.limiter_is_down.get() {
             return Err(Error::internal("the object was reset"));
         }
-        Ok(self.limiters.borrow_mut().entry(limiter.into()).or_default().take(bucket, limit, self.now()))
+        Ok(self.limiters.borrow_mut().entry(limiter.into()).or_default().take(count, self.now()))
     }
 
     async fn submit(&self, submission: &Submission) -> Result<Outcome> {
@@ -232,6 +241,18 @@ impl Network for World {
 
     async fn wake(&self, workspace: &str) -> Result<()> {
         self.writer(workspace).wake(self, &WorkspaceAlarm(self, workspace), workspace).await
+    }
+}
+
+#[async_trait(?Send)]
+impl Http for World {
+    async fn send(
+        &self,
+        request: http::Request<Vec<u8>>,
+        _: Patience,
+    ) -> Result<http::Response<Vec<u8>>, String> {
+        self.fetched.borrow_mut().push(request.uri().to_string());
+        self.outside.borrow().get(&request.uri().to_string()).cloned().ok_or("nobody answered".into())
     }
 }
 

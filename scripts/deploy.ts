@@ -1,0 +1,79 @@
+// Puts Daybook on the operator's Cloudflare account, or brings it up to date there. Safe to repeat.
+
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { loadAdmin } from "./lib/admin.ts";
+import { build, DEPLOYED } from "./lib/build.ts";
+import { binding, migrate } from "./lib/database.ts";
+import { recall, remember, type Variables } from "./lib/deployment.ts";
+import { fail } from "./lib/process.ts";
+import { asFlags, localPerson, variables } from "./lib/settings.ts";
+import { config, wrangler } from "./lib/wrangler.ts";
+
+/** Stands in until Cloudflare has said what the address is. Meanwhile the Worker refuses every request. */
+const UNKNOWN = "https://daybook.invalid";
+
+function ensureDatabase(): void {
+  const name = config().d1_databases?.[0].database_name ?? "";
+  const known: { name: string }[] = JSON.parse(wrangler(["d1", "list", "--json"]));
+  if (known.some((database) => database.name === name)) return;
+  console.error(`Creating the database ${name}…`);
+  wrangler(["d1", "create", name]);
+}
+
+/** Deploys, and returns the addresses that Wrangler reports. */
+function upload(vars: Variables): string[] {
+  const folder = mkdtempSync(join(tmpdir(), "daybook-deploy-"));
+  const report = join(folder, "report.ndjson");
+  const { hostname } = new URL(vars.DAYBOOK_URL);
+  const isOwnDomain = vars.DAYBOOK_URL !== UNKNOWN && !hostname.endsWith(".workers.dev");
+  try {
+    const args = ["deploy", ...asFlags(vars), ...(isOwnDomain ? ["--domain", hostname] : [])];
+    wrangler(args, { stdio: "inherit", env: { WRANGLER_OUTPUT_FILE_PATH: report } });
+    const entries = readFileSync(report, "utf8").trim().split("\n");
+    return entries.flatMap((entry) => JSON.parse(entry).targets ?? []);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+async function main(): Promise<void> {
+  const asked = process.env.DAYBOOK_URL;
+  if (asked && !asked.startsWith("https://")) fail("DAYBOOK_URL must begin with https:// for a deployment.");
+  try {
+    wrangler(["whoami", "--json"]);
+  } catch {
+    fail("Sign in to Cloudflare first, with `npx wrangler login` or CLOUDFLARE_API_TOKEN.");
+  }
+  const folder = build(DEPLOYED);
+  ensureDatabase();
+  console.error("Migrating the database…");
+  await migrate("remote");
+
+  const vars: Variables = { DAYBOOK_URL: UNKNOWN, ...variables(await recall()) };
+  const DB = binding("remote");
+  // The Worker's own code checks the variables here, before a bad one can be deployed.
+  const hasOwner = Boolean(await (await loadAdmin(folder, { ...vars, DB }))("users"));
+  const addresses = upload(vars);
+  if (vars.DAYBOOK_URL === UNKNOWN) {
+    vars.DAYBOOK_URL =
+      addresses.find((address) => /^https:\/\/\S+\.workers\.dev$/.test(address)) ??
+      fail("The Worker has no workers.dev address. Set DAYBOOK_URL to a domain of yours, and deploy again.");
+    upload(vars);
+  }
+  await remember(vars);
+
+  const admin = await loadAdmin(folder, { ...vars, DB });
+  if (!hasOwner) await admin("add-user", localPerson());
+  console.log(`
+Daybook is deployed.
+
+  Connector URL  ${new URL("/mcp", vars.DAYBOOK_URL)}
+  Sign in        ${await admin("sign-in-link")}
+
+The link works once, within an hour. Open it, add a passkey, and choose Connect.
+`);
+}
+
+await main().catch((error: Error) => fail(error.message));

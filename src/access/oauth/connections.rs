@@ -1,0 +1,97 @@
+//! A connection is one consent of one user to one client.
+
+use super::tokens::{self, Kind, Terms};
+use super::{Redirect, Scopes};
+use crate::access::users::{self, Removed};
+use crate::access::{Gate, forget_expired};
+use crate::kernel::prelude::*;
+
+/// What a client asks for, once its request has been checked.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Ask {
+    pub client_id: String,
+    pub client_name: String,
+    pub redirect: Redirect,
+    /// The boxes that the user is shown.
+    pub scopes: Scopes,
+    /// The MCP path that the tokens will be for.
+    pub audience: String,
+    pub challenge: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Connection {
+    pub id: String,
+    pub name: String,
+    pub client_id: String,
+    pub destination: String,
+    pub scopes: Scopes,
+    pub created_at: Millis,
+}
+
+/// Those in use, newest first, each with when it was last used.
+pub fn all(cx: Context) -> Query<Vec<(Connection, Millis)>> {
+    sql!(
+        "SELECT json_array(json(doc), last_used_at) FROM connections
+         WHERE workspace_id = ? AND last_used_at IS NOT NULL AND expires_at > ? ORDER BY id DESC",
+        cx.workspace,
+        cx.now
+    )
+    .all()
+}
+
+/// An authorization code, and the statements that store it with its connection.
+pub(super) fn open(gate: &Gate, user_id: &str, ask: &Ask, scopes: Scopes) -> (String, Vec<Sql>) {
+    let connection = Connection {
+        id: gate.ids.next(),
+        name: ask.client_name.clone(),
+        client_id: ask.client_id.clone(),
+        destination: ask.redirect.destination(),
+        scopes: scopes.clone(),
+        created_at: gate.now,
+    };
+    let terms = Terms {
+        scopes,
+        audience: ask.audience.clone(),
+        challenge: Some(ask.challenge.clone()),
+        redirect: Some(ask.redirect.as_str().into()),
+    };
+    let (code, token) = tokens::issue(gate, user_id, &connection.id, Kind::Code, &terms);
+    let insert = sql!(
+        "INSERT INTO connections VALUES (?, ?, ?, NULL, ?, ?)",
+        user_id,
+        &connection.id,
+        &connection.id,
+        gate.now + Kind::Code.lifetime(),
+        serde_json::json!(connection).to_string()
+    );
+    (code, forget_expired(user_id, gate.now).chain([insert, token]).collect())
+}
+
+/// Records a consent and gives its code, unless the user's API access is off.
+pub async fn grant(gate: &Gate<'_>, user_id: &str, ask: &Ask, scopes: Scopes) -> Result<Option<String>> {
+    let (code, statements) = open(gate, user_id, ask, scopes);
+    let allowed = sql!("SELECT 1 FROM users WHERE id = ? AND api_access", user_id);
+    Ok(gate.commit_if(allowed, statements).await?.then_some(code))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct RevokeConnection {
+    id: Text<1, 64>,
+}
+
+impl ChangeTool for RevokeConnection {
+    const ABOUT: About = About::new(
+        Scope::Manage,
+        "revoke_connection",
+        "Revoke connected app",
+        "Stops all of a connection's tokens at once.",
+    )
+    .destructive();
+    type Output = Removed;
+
+    async fn run(self, change: &mut Change<'_>) -> Result<Removed> {
+        users::remove(change, "connections", "connected app", self.id.0).await
+    }
+}

@@ -1,0 +1,32 @@
+//! The operator's changes, made straight on the database from beside the server.
+
+use super::guarded::Guarded;
+use super::host::Host;
+use crate::access::Access;
+use crate::kernel::history;
+use crate::kernel::prelude::*;
+
+/// Far past any number that a `Writer` gives an event of the same millisecond.
+const SEQUENCE_OFFSET: i64 = 900;
+
+/// For tools that touch only credentials. They take no turn and no guard, so that a key can be revoked
+/// however busily it is writing.
+pub async fn change_aside<T: ChangeTool>(host: &dyn Host, access: &Access, tool: T) -> Result<T::Output> {
+    let (caller, now) = (&access.caller, host.now());
+    let source = Guarded::for_read(host.db(), access);
+    let cx = Context {
+        caller,
+        workspace: &caller.user_id,
+        now,
+        base_url: &host.config().base_url,
+        source: &source,
+    };
+    let mut change = Change::new(cx, None, host.random());
+    let output = tool.run(&mut change).await?;
+    let mut set = change.finish();
+    if !set.is_empty() {
+        history::write(&mut set, caller, None, now, now * 1000 + SEQUENCE_OFFSET)?;
+        host.db().batch(&set.into_statements(cx.workspace).collect::<Vec<_>>()).await?;
+    }
+    Ok(output)
+}

@@ -1,0 +1,121 @@
+//! Turns a posted form into a tool call. The rules are all the tool's.
+//!
+//! The button named `do` holds the tool and its fixed arguments, as `complete_task?taskId=%2342`. Every
+//! other field is an argument of the same name.
+
+use chrono::NaiveTime;
+use maud::{Markup, html};
+use serde_json::{Map, Value, json};
+
+use super::fields::{SHOWN, fingerprint};
+use crate::calls::{Session, ToolCall, catalogue};
+use crate::kernel::prelude::*;
+use crate::kernel::secret;
+use crate::web::form::{Form, with_query};
+use crate::web::pages::{CSRF_FIELD, Visit};
+
+const DO: &str = "do";
+
+/// Random for each showing of a form that adds something, so that posting it twice adds once.
+pub const NONCE: &str = "nonce";
+
+/// A call whose page is drawn again: with the error and what was typed, or with a secret to show once.
+pub struct Posted {
+    pub tool: &'static str,
+    pub result: Result<Value>,
+}
+
+pub enum Outcome {
+    GoTo(String),
+    Stay(Posted),
+}
+
+pub fn button(class: &str, tool: &str, arguments: &[(&str, &str)], label: Markup) -> Markup {
+    html! { button class=[Some(class).filter(|class| !class.is_empty())] name=(DO) value=(with_query(tool, arguments.iter().copied())) { (label) } }
+}
+
+/// For a form with one purpose, however it is submitted.
+pub fn purpose(tool: &str, arguments: &[(&str, &str)]) -> Markup {
+    html! { input type="hidden" name=(DO) value=(with_query(tool, arguments.iter().copied())); }
+}
+
+pub async fn perform(visit: &Visit<'_>, session: &mut Session<'_>) -> Result<Option<Outcome>> {
+    let Some((form, wanted)) = visit.form.as_ref().and_then(|form| Some((form, form.get(DO)?))) else {
+        return Ok(None);
+    };
+    let (name, fixed) = wanted.split_once('?').unwrap_or((wanted, ""));
+    let tool = catalogue::find(name).ok_or_else(|| Error::not_found("There is no such action."))?;
+    let mut arguments = arguments(form, session.caller().timezone);
+    arguments.extend(Form::parse(fixed).0.into_iter().map(|(name, value)| (name, value.into())));
+    if name == "add_passkey" {
+        arguments.insert("browser".into(), visit.browser.secret.as_str().into());
+        arguments.insert("name".into(), visit.request.device().into());
+    }
+    if let Some(nonce) = form.get(NONCE).filter(|_| tool.takes_client_id()) {
+        let client_id = secret::hash(&format!("{nonce} {}", json!(arguments)));
+        arguments.insert("clientId".into(), client_id.into());
+    }
+    let result = match session.call(ToolCall { tool, arguments: &json!(arguments).to_string() }).await {
+        Err(error) if error.code == Code::Unauthenticated => return Err(error),
+        result => result.and_then(|answer| Ok(serde_json::from_str::<Value>(&answer.json)?)),
+    };
+    let stay = |result| Outcome::Stay(Posted { tool: tool.about.name, result });
+    Ok(Some(match (name, result) {
+        (_, Err(error)) => stay(Err(error)),
+        ("create_key" | "invite" | "create_sign_in_link", shown_once) => stay(shown_once),
+        ("delete_project", _) => Outcome::GoTo("/projects".into()),
+        (_, Ok(result)) => {
+            let number = result.get("ref").map(Value::to_string).unwrap_or_default();
+            let kept =
+                visit.query.0.iter().filter(|(name, _)| !["did", "ref", "edit"].contains(&name.as_str()));
+            let kept = kept.map(|(name, value)| (name.as_str(), value.as_str()));
+            Outcome::GoTo(with_query(visit.request.path(), kept.chain([("did", name), ("ref", &number)])))
+        }
+    }))
+}
+
+fn arguments(form: &Form, zone: Zone) -> Map<String, Value> {
+    let names = form.0.iter().map(|(name, _)| name.as_str());
+    let mut names: Vec<_> =
+        names.filter(|name| ![DO, NONCE, CSRF_FIELD].contains(name) && !name.contains('.')).collect();
+    names.sort_unstable();
+    names.dedup();
+    let argument = |name: &str| {
+        let typed: Vec<_> = form.all(name).map(|text| text.replace("\r\n", "\n")).collect();
+        // An edit sends only what was changed, so that it cannot undo what an agent did meanwhile.
+        let shown = form.get(&format!("{SHOWN}{name}"));
+        (shown != Some(&fingerprint(&typed)))
+            .then(|| (name.to_owned(), value(form, name, &typed, shown.is_some(), zone)))
+    };
+    names.into_iter().take(100).filter_map(argument).collect()
+}
+
+fn value(form: &Form, name: &str, typed: &[String], is_edit: bool, zone: Zone) -> Value {
+    let text = typed.first().map_or("", String::as_str);
+    let pieces = |separator| text.split(separator).map(str::trim).filter(|piece| !piece.is_empty());
+    match name {
+        "labels" | "defaultReminderMinutes" => pieces(',').collect(),
+        "links" => pieces('\n').map(link).collect(),
+        "checklist" => items(form, name, typed, ["title", "done"]),
+        "expiresAt" if !text.is_empty() => Day::from_text(text)
+            .map_or(text.into(), |day| zone.instant(day.date().and_time(NaiveTime::MIN)).into()),
+        // These cannot be cleared, and a blank one is refused with the reason.
+        "title" | "name" | "timezone" | "summaryTime" if text.is_empty() => " ".into(),
+        _ if is_edit && text.is_empty() => Value::Null,
+        _ => text.into(),
+    }
+}
+
+/// An address, then any title.
+fn link(line: &str) -> Value {
+    let (url, title) = line.split_once(' ').unwrap_or((line, ""));
+    json!({ "url": url, "title": title })
+}
+
+/// One input for each item, each with a hidden twin that holds its tick and its id.
+fn items(form: &Form, name: &str, typed: &[String], [text, ticked]: [&str; 2]) -> Value {
+    let twin = format!("{name}.item");
+    let twins = form.all(&twin).map(|twin| twin.split_once(' ').unwrap_or_default());
+    let kept = typed.iter().zip(twins).filter(|(typed, _)| !typed.trim().is_empty());
+    kept.map(|(typed, (tick, id))| json!({ "id": id, text: typed, ticked: tick == "true" })).collect()
+}

@@ -1,0 +1,121 @@
+//! The console: pages that read through the tools, and forms that call them as the actor `app`.
+
+mod account;
+mod actions;
+mod apps;
+mod connect;
+mod fields;
+mod frame;
+mod lists;
+mod projects;
+mod rows;
+pub mod sign_in;
+mod task;
+mod timeline;
+
+use http::StatusCode;
+use maud::{Markup, html};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::http::{Response, status_of};
+use super::pages::Visit;
+use crate::access::links;
+use crate::calls::Session;
+use crate::kernel::input::Arguments;
+use crate::kernel::prelude::*;
+use actions::{Outcome, Posted};
+
+/// What a page is drawn from.
+pub struct View<'a> {
+    visit: &'a Visit<'a>,
+    cx: Context<'a>,
+    /// The form that was just posted, unless it led elsewhere.
+    posted: Option<&'a Posted>,
+}
+
+pub struct Page {
+    title: String,
+    body: Markup,
+}
+
+impl Page {
+    fn new(title: impl Into<String>, body: Markup) -> Result<Self> {
+        Ok(Self { title: title.into(), body })
+    }
+}
+
+pub async fn serve(visit: &Visit<'_>) -> Result<Response> {
+    match visit.request.path() {
+        "/sign-in" => sign_in::with_passkey(visit).await,
+        "/sign-in/challenge" => Ok(sign_in::challenge(visit)),
+        "/sign-out" => sign_in::sign_out(visit).await,
+        links::PATH => sign_in::with_link(visit).await,
+        _ => signed_in(visit, visit.session("console").await?).await,
+    }
+}
+
+async fn signed_in(visit: &Visit<'_>, mut session: Session<'_>) -> Result<Response> {
+    let posted = match actions::perform(visit, &mut session).await? {
+        Some(Outcome::GoTo(path)) => return Ok(visit.redirect(&path)),
+        Some(Outcome::Stay(posted)) => Some(posted),
+        None => None,
+    };
+    let (started, posted) = (visit.host.now(), posted.as_ref());
+    let drawn = session.read(async |cx| {
+        let view = View { visit, cx, posted };
+        let page = view.route().await?;
+        let status = view.problem().map_or(StatusCode::OK, status_of);
+        Ok(visit.respond(status, &page.title, frame::around(&view, page.body)))
+    });
+    let response = drawn.await;
+    session.log(frame::section(visit.request.path()), started, response.as_ref().err());
+    response
+}
+
+impl View<'_> {
+    async fn route(&self) -> Result<Page> {
+        let segments: Vec<_> = self.visit.request.path().split('/').skip(1).collect();
+        match segments.as_slice() {
+            [""] => lists::today(self).await,
+            ["board"] => lists::board(self).await,
+            ["search"] => lists::search(self).await,
+            ["archive"] => lists::archive(self).await,
+            ["trash"] => lists::trash(self).await,
+            ["tasks", number] => task::page(self, number).await,
+            ["projects"] => projects::list(self).await,
+            ["projects", id] => projects::one(self, id).await,
+            ["connect"] => connect::page(self),
+            ["approve"] => apps::approve(self).await,
+            ["apps"] => apps::connections(self).await,
+            ["keys"] => apps::keys(self).await,
+            ["settings"] => account::settings(self).await,
+            ["people"] => account::people(self).await,
+            ["more"] => frame::menu(self),
+            _ => Err(Error::not_found("There is no such page.")),
+        }
+    }
+
+    fn problem(&self) -> Option<&Error> {
+        self.posted?.result.as_ref().err()
+    }
+
+    /// A text field of what a tool has just returned, for a secret that is shown once.
+    fn secret(&self, tool: &str, field: &str) -> Option<&str> {
+        self.posted.filter(|posted| posted.tool == tool)?.result.as_ref().ok()?.get(field)?.as_str()
+    }
+
+    /// Runs a tool that reads.
+    async fn read<T: ReadTool>(&self, arguments: Value) -> Result<T::Output> {
+        tool::<T>(arguments)?.run(self.cx).await
+    }
+
+    /// A form for buttons that need no fields.
+    fn buttons(&self, inside: Markup) -> Markup {
+        html! { form method="post" { (self.visit.csrf()) (inside) } }
+    }
+}
+
+fn tool<T: DeserializeOwned>(arguments: Value) -> Result<T> {
+    Arguments::from(serde_json::from_value::<serde_json::Map<_, _>>(arguments)?).read()
+}

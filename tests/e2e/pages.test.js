@@ -1,0 +1,95 @@
+// Every page, on a phone and a desktop, light and dark. SCREENSHOTS names a folder to save them in.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import axe from "axe-core";
+import { DESKTOP, openDevice, PHONE, press, signedInDevice } from "./support/browser.js";
+import { consentUrl } from "./support/oauth.js";
+import { fillPlan } from "./support/sample.js";
+import { NO_LIMITS, startServer } from "./support/server.js";
+
+const server = await startServer(NO_LIMITS);
+const agent = await server.client("Claude");
+await fillPlan(agent);
+const [owner, stranger] = [await signedInDevice(server), await openDevice()];
+
+async function inspect(page, name) {
+  await page.evaluate(axe.source);
+  for (const [device, viewport] of Object.entries({ phone: PHONE, desktop: DESKTOP })) {
+    for (const colorScheme of ["light", "dark"]) {
+      await page.setViewportSize(viewport);
+      await page.emulateMedia({ colorScheme });
+      const { violations } = await page.evaluate("axe.run()");
+      const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+      assert.deepEqual(
+        serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+        [],
+        `${name}, ${device}, ${colorScheme}`,
+      );
+      assert.equal(
+        await page.evaluate("document.documentElement.scrollWidth"),
+        viewport.width,
+        `${name} scrolls sideways`,
+      );
+      if (process.env.SCREENSHOTS) {
+        await page.screenshot({
+          path: join(process.env.SCREENSHOTS, `${name}-${device}-${colorScheme}.png`),
+          fullPage: true,
+        });
+      }
+    }
+  }
+}
+
+test("the console's pages are accessible and fit the screen", async () => {
+  await press(owner, "Add a passkey");
+  await owner.waitForURL(/did=/);
+  const [{ id }] = (await agent.ok("list_projects")).result;
+  const paths = {
+    today: "",
+    task: "tasks/1",
+    edit: "tasks/1?edit=1",
+    project: `projects/${id}`,
+    missing: "tasks/99",
+  };
+  for (const name of "board search projects archive trash connect approve apps keys settings people more".split(
+    " ",
+  )) {
+    paths[name] = name;
+  }
+  for (const [name, path] of Object.entries(paths)) {
+    await owner.goto(`${server.url}/${path}`);
+    await inspect(owner, name);
+  }
+});
+
+test("so are the pages of signing in and connecting", async () => {
+  await stranger.goto(server.url);
+  await inspect(stranger, "sign-in");
+  await stranger.goto(await server.admin("sign-in-link"));
+  await inspect(stranger, "link");
+
+  const consent = await consentUrl(server, "Claude Code");
+  await owner.goto(consent);
+  await inspect(owner, "consent");
+  await stranger.goto(consent);
+  await inspect(stranger, "waiting");
+  await owner.goto(`${server.url}/approve`);
+  await owner.getByLabel("Code", { exact: true }).fill(await stranger.locator("p.code").textContent());
+  await press(owner, "Look up");
+  await owner.getByText("This request began").waitFor();
+  await inspect(owner, "request");
+  await press(owner, "Allow");
+  await stranger.getByText("approved it").waitFor();
+  await inspect(stranger, "approved");
+
+  await owner.goto(`${server.url}/people`);
+  await owner.getByLabel("Their name").fill("Guest");
+  await press(owner, "Make a link");
+  await stranger.goto(await owner.locator(".copyable pre").textContent());
+  await inspect(stranger, "invitation");
+  await press(stranger, "Create my account");
+  await stranger.getByText("Nothing is due today").waitFor();
+  await inspect(stranger, "first-day");
+});
