@@ -28,10 +28,12 @@ pub async fn handle(host: &dyn Network, request: Request) -> Response {
     if let Some(profile) = Profile::at(path) {
         return mcp::serve(host, host.config().forced_profile.unwrap_or(profile), profile, request).await;
     }
-    match path.split('/').nth(1) {
-        Some("mcp") => http::text(StatusCode::NOT_FOUND, "There is nothing here. The MCP address is /mcp."),
-        Some("oauth2" | ".well-known") => oauth::serve(host, request).await,
-        _ => pages::serve(host, request, console::serve).await,
+    match path.split('/').nth(1).unwrap_or_default() {
+        "oauth2" | ".well-known" => oauth::serve(host, request).await,
+        first if console::has(first) => pages::serve(host, request, console::serve).await,
+        _ => {
+            http::text(StatusCode::NOT_FOUND, "There is nothing here. The console is at /, and MCP at /mcp.")
+        }
     }
 }
 

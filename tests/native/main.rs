@@ -5,8 +5,11 @@
 mod arguments;
 mod calls;
 mod catalogue;
+mod console;
 mod costs;
 mod keys;
 mod mcp;
+mod oauth;
 mod plan;
+mod sign_in;
 mod support;

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::{Page, View};
 use crate::kernel::prelude::*;
-use crate::web::pages::layout;
+use crate::web::pages::{Visit, layout};
 
 /// Each is a path, which also names its icon, and its words. A phone's tab bar has the first group.
 const GROUPS: [&[(&str, &str)]; 4] = [
@@ -14,21 +14,24 @@ const GROUPS: [&[(&str, &str)]; 4] = [
     &[("settings", "Settings"), ("people", "People")],
 ];
 
-/// A fixed name for the page, for the log.
-pub fn section(path: &str) -> &'static str {
-    let first = path.split('/').nth(1).unwrap_or_default();
+/// Our own name for the pages under a path's first segment.
+pub fn section(first: &str) -> Option<&'static str> {
     let names = GROUPS.iter().flat_map(|group| group.iter().map(|(name, _)| *name));
     names
         .chain(["tasks", "more"])
         .find(|name| *name == first)
-        .map_or("unknown", |name| if name.is_empty() { "today" } else { name })
+        .map(|name| if name.is_empty() { "today" } else { name })
+}
+
+pub fn current(visit: &Visit) -> &'static str {
+    visit.request.path().split('/').nth(1).and_then(section).unwrap_or_default()
 }
 
 fn link(view: &View, (name, words): (&str, &str)) -> Markup {
-    let icon = if name.is_empty() { "today" } else { name };
+    let icon = section(name).unwrap_or_default();
     html! {
         @if name != "people" || view.cx.caller.has(Scope::Operate) {
-            a href={ "/" (name) } aria-current=[(section(view.visit.request.path()) == icon).then_some("page")] {
+            a href={ "/" (name) } aria-current=[(current(view.visit) == icon).then_some("page")] {
                 svg aria-hidden="true" { use href={ "/icons.svg#" (icon) } {} }
                 span { (words) }
             }

@@ -45,6 +45,11 @@ impl Page {
     }
 }
 
+/// Whether a path that begins with this segment is the console's.
+pub fn has(first: &str) -> bool {
+    matches!(first, "sign-in" | "sign-out") || frame::section(first).is_some()
+}
+
 pub async fn serve(visit: &Visit<'_>) -> Result<Response> {
     match visit.request.path() {
         "/sign-in" => sign_in::with_passkey(visit).await,
@@ -69,7 +74,7 @@ async fn signed_in(visit: &Visit<'_>, mut session: Session<'_>) -> Result<Respon
         Ok(visit.respond(status, &page.title, frame::around(&view, page.body)))
     });
     let response = drawn.await;
-    session.log(frame::section(visit.request.path()), started, response.as_ref().err());
+    session.log(frame::current(visit), started, response.as_ref().err());
     response
 }
 

@@ -1,7 +1,11 @@
+mod app;
+mod browser;
 mod client;
 mod sqlite;
 mod world;
 
+pub use app::{App, CALLBACK, VERIFIER, register, sent_back};
+pub use browser::{Browser, between, encode};
 pub use client::Client;
 pub use daybook::kernel::values::{DAY, HOUR, MINUTE};
 pub use serde_json::{Value, json};
