@@ -11,6 +11,8 @@ CREATE TABLE users (
   created_at INTEGER NOT NULL,
   -- The operator's switch. While it is 0, the user's keys and connections are refused.
   api_access INTEGER NOT NULL DEFAULT 1,
+  -- JSON, while the user's agents are paused.
+  pause TEXT,
   -- Wrong approval codes typed since `guessing_since`.
   guesses INTEGER NOT NULL DEFAULT 0,
   guessing_since INTEGER NOT NULL DEFAULT 0
@@ -73,6 +75,8 @@ CREATE TABLE connections (
   -- Null until its code is exchanged.
   last_used_at INTEGER,
   expires_at INTEGER NOT NULL,
+  -- Whether the client may be asked to open an approval's page.
+  elicits INTEGER NOT NULL,
   -- JSON: the client, and what was granted.
   doc TEXT NOT NULL,
   PRIMARY KEY (workspace_id, id)

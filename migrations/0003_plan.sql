@@ -3,7 +3,7 @@ CREATE TABLE tasks (
   workspace_id TEXT NOT NULL,
   id TEXT NOT NULL,
   ref INTEGER NOT NULL,
-  -- 'plan', 'archive' or 'trash'.
+  -- 'plan', 'archive' or 'trash'; for a proposal, 'inbox' or 'inbox-archive' in place of the first two.
   place TEXT NOT NULL,
   status TEXT NOT NULL,
   -- '' for none.
@@ -14,6 +14,11 @@ CREATE TABLE tasks (
   priority TEXT,
   -- Sorts in schedule order, and begins with the due day.
   schedule TEXT NOT NULL,
+  -- Sorts by priority in its first character, and then in due order.
+  urgency TEXT NOT NULL,
+  -- JSON, or null for none.
+  depends_on TEXT,
+  claim_expires_at INTEGER,
   completed_at INTEGER,
   deleted_at INTEGER,
   -- Each label as a line break and a JSON string.
@@ -30,6 +35,9 @@ CREATE UNIQUE INDEX tasks_by_ref ON tasks (workspace_id, ref);
 CREATE INDEX tasks_by_schedule
   ON tasks (workspace_id, place, status, schedule, project_id, priority, is_blocked, labels, search);
 CREATE INDEX tasks_by_project ON tasks (workspace_id, project_id, place, status, schedule) WHERE project_id <> '';
+CREATE INDEX tasks_by_urgency ON tasks (workspace_id, urgency) WHERE place = 'plan' AND status IN ('todo', 'doing');
+CREATE INDEX tasks_claimed ON tasks (workspace_id, claim_expires_at, ref)
+  WHERE claim_expires_at IS NOT NULL AND place = 'plan';
 CREATE INDEX tasks_by_parent ON tasks (workspace_id, parent_id, ref) WHERE parent_id IS NOT NULL;
 CREATE INDEX tasks_done ON tasks (workspace_id, completed_at, ref) WHERE place = 'plan' AND status = 'done';
 CREATE INDEX tasks_done_by_project ON tasks (workspace_id, project_id, completed_at, ref)

@@ -76,6 +76,8 @@ document.addEventListener("submit", async (event) => {
 });
 
 document.addEventListener("click", async ({ target }) => {
+  if (target instanceof HTMLElement)
+    target.closest("summary")?.parentElement?.toggleAttribute("data-opened", true);
   if (!(target instanceof HTMLElement && target.matches("[data-copy]"))) return;
   await navigator.clipboard.writeText(target.previousElementSibling?.textContent ?? "");
   target.textContent = "Copied";
@@ -85,7 +87,9 @@ for (const input of document.querySelectorAll("input")) {
   if ("timezone" in input.dataset) input.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
 
-const WATCH_EVERY_MS = 3000;
+const WATCH_EVERY_MS = 4000;
+/** How long a page that was just swapped ignores taps, which may have been aimed at what was there before. */
+const SETTLING_MS = 600;
 
 /** Whether swapping the page would take something from under the user's hands. @returns {boolean} */
 function isInUse() {
@@ -95,7 +99,11 @@ function isInUse() {
   const isTyped = [...fields].some(
     (field) => field.matches(":focus") || (field.defaultValue ?? field.value) !== field.value,
   );
-  return isTyped || getSelection()?.type === "Range";
+  return (
+    isTyped ||
+    Boolean(document.querySelector("details[data-opened][open]")) ||
+    getSelection()?.type === "Range"
+  );
 }
 
 /** Swaps in the page anew when what it watches has changed. @returns {Promise<boolean>} whether to go on */
@@ -110,9 +118,20 @@ async function refresh() {
   address.searchParams.delete("did");
   const page = await fetch(location.search.includes("did=") ? address : location.href);
   const { body } = new DOMParser().parseFromString(await page.text(), "text/html");
-  if (page.ok && !isInUse()) document.body.replaceChildren(...body.children);
+  if (!page.ok || isInUse()) return true;
+  document.body.replaceChildren(...body.children);
+  document.body.inert = true;
+  setTimeout(() => document.body.removeAttribute("inert"), SETTLING_MS);
   return true;
 }
 
-do await new Promise((resolve) => setTimeout(resolve, WATCH_EVERY_MS));
+/** @returns {Promise<unknown>} */
+function nextLook() {
+  return new Promise((resolve) => {
+    setTimeout(resolve, WATCH_EVERY_MS);
+    document.onvisibilitychange = resolve;
+  });
+}
+
+do await nextLook();
 while (await refresh().catch(() => true));

@@ -38,6 +38,18 @@ function upload(vars: Variables): string[] {
   }
 }
 
+/** Wrangler makes the new variables live before it attaches a domain. If that then fails, no address would answer. */
+function uploadOrRestore(vars: Variables, previous: Variables): string[] {
+  try {
+    return upload(vars);
+  } catch (error) {
+    if (!previous.DAYBOOK_URL || previous.DAYBOOK_URL === vars.DAYBOOK_URL) throw error;
+    console.error(`Moving to ${vars.DAYBOOK_URL} failed. Going back to ${previous.DAYBOOK_URL}…`);
+    upload(previous);
+    throw error;
+  }
+}
+
 async function main(): Promise<void> {
   const asked = process.env.DAYBOOK_URL;
   if (asked && !asked.startsWith("https://")) fail("DAYBOOK_URL must begin with https:// for a deployment.");
@@ -51,11 +63,12 @@ async function main(): Promise<void> {
   console.error("Migrating the database…");
   await migrate("remote");
 
-  const vars: Variables = { DAYBOOK_URL: UNKNOWN, ...variables(await recall()) };
+  const previous = await recall();
+  const vars: Variables = { DAYBOOK_URL: UNKNOWN, ...variables(previous) };
   const DB = binding("remote");
   // The Worker's own code checks the variables here, before a bad one can be deployed.
   const hasOwner = Boolean(await (await loadAdmin(folder, { ...vars, DB }))("users"));
-  const addresses = upload(vars);
+  const addresses = uploadOrRestore(vars, previous);
   if (vars.DAYBOOK_URL === UNKNOWN) {
     vars.DAYBOOK_URL =
       addresses.find((address) => /^https:\/\/\S+\.workers\.dev$/.test(address)) ??

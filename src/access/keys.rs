@@ -78,17 +78,18 @@ impl Key {
 pub(super) async fn authenticate(db: &dyn Database, hash: &str) -> Result<Option<Access>> {
     let query = sql!(
         format!(
-            "SELECT json_array({}, json(key.doc), key.limiter) FROM api_keys key
+            "SELECT json_array({}, json(key.doc), key.limiter, {}) FROM api_keys key
              JOIN users user ON user.id = key.workspace_id WHERE key.hash = ?",
-            users::JSON
+            users::JSON,
+            super::policies_of("key.id, key.doc ->> 'createdWith'")
         ),
         hash
     );
-    let found = db.load(query.optional::<(User, Key, String)>()).await?;
-    Ok(found.filter(|(_, key, _)| key.revoked_at.is_none()).and_then(|(user, key, limiter)| {
+    let found = db.load(query.optional::<(User, Key, String, _)>()).await?;
+    Ok(found.filter(|(_, key, ..)| key.revoked_at.is_none()).and_then(|(user, key, limiter, policies)| {
         let (actor, scopes) = (if key.kind == Kind::Cli { Actor::Cli } else { Actor::Agent }, key.scopes());
         let credential = Credential { via: Via::Key, id: key.id, name: key.name };
-        Some(user.through(credential, actor, scopes, limiter)?.until(key.expires_at))
+        Some(user.through(credential, actor, scopes, limiter)?.until(key.expires_at).bound_by(policies))
     }))
 }
 
@@ -282,5 +283,17 @@ impl ChangeTool for ResetLimit {
         }
         users::restamp(change);
         Ok(())
+    }
+}
+
+impl Replay for NewKey {
+    type Memo = ();
+
+    fn memo(&self) {}
+
+    async fn replay((): (), _: Context<'_>) -> Result<Self> {
+        Err(Error::conflict(
+            "That key has been made already, and is not shown again. If it is lost, revoke it.",
+        ))
     }
 }

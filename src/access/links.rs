@@ -106,3 +106,18 @@ impl ChangeTool for CreateSignInLink {
         Ok(link)
     }
 }
+
+impl Replay for NewLink {
+    type Memo = ();
+
+    fn memo(&self) {}
+
+    async fn replay((): (), _: Context<'_>) -> Result<Self> {
+        Err(Error::conflict("That link has been made already, and is not shown again."))
+    }
+}
+
+/// Whoever is being shut out may have made one to come back with.
+pub(super) fn withdraw_sign_ins(change: &mut Change) {
+    change.execute(sql!("DELETE FROM links WHERE workspace_id = ? AND invitee IS NULL", change.workspace));
+}

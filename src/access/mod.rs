@@ -1,5 +1,6 @@
 //! Users and their credentials.
 
+pub mod approvals;
 mod cache;
 pub mod keys;
 pub mod links;
@@ -14,6 +15,7 @@ pub use cache::Cache;
 
 use crate::kernel::db::Database;
 use crate::kernel::ids::Ids;
+use crate::kernel::oversight::Policy;
 use crate::kernel::prelude::*;
 use crate::kernel::secret;
 
@@ -27,12 +29,26 @@ pub struct Access {
     pub limiter: Option<String>,
     /// The MCP path that an OAuth token was issued for.
     pub audience: Option<String>,
+    /// Whether the client may be asked to open an approval's page.
+    pub elicits: bool,
 }
 
 impl Access {
+    fn bound_by(self, policies: Vec<Policy>) -> Self {
+        Self { caller: Caller { policies, ..self.caller }, ..self }
+    }
+
     fn until(self, expires_at: Option<Millis>) -> Self {
         Self { caller: Caller { expires_at, ..self.caller }, ..self }
     }
+}
+
+/// SQL for the `Policy` list of these credentials of `user`.
+fn policies_of(credential_ids: &str) -> String {
+    format!(
+        "json((SELECT json_group_array(json_array(credential_id, tool, rule)) FROM policies
+               WHERE policies.workspace_id = user.id AND credential_id IN ({credential_ids})))"
+    )
 }
 
 /// A secret that a request presented, by its hash.

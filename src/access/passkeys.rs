@@ -3,7 +3,7 @@
 use super::users::{self, Removed};
 pub use super::webauthn::challenge;
 use super::webauthn::{Ceremony, PublicKey, refusal};
-use super::{Gate, sessions};
+use super::{Gate, links, sessions};
 use crate::kernel::prelude::*;
 
 const MOST_PASSKEYS: usize = 30;
@@ -88,6 +88,7 @@ impl ChangeTool for RemovePasskey {
     type Output = Removed;
 
     async fn run(self, change: &mut Change<'_>) -> Result<Removed> {
+        links::withdraw_sign_ins(change);
         users::remove(change, "passkeys", "passkey", self.id.0).await
     }
 }

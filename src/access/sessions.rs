@@ -1,7 +1,7 @@
 //! Browsers that are signed in.
 
 use super::users::{self, Removed, User};
-use super::{Access, Gate};
+use super::{Access, Gate, links};
 use crate::kernel::db::Database;
 use crate::kernel::prelude::*;
 use crate::kernel::secret;
@@ -84,6 +84,7 @@ impl ChangeTool for EndSession {
     type Output = Removed;
 
     async fn run(self, change: &mut Change<'_>) -> Result<Removed> {
+        links::withdraw_sign_ins(change);
         users::remove(change, "sessions", "session", self.id.0).await
     }
 }

@@ -2,13 +2,14 @@
 
 use super::{Access, Gate};
 use crate::kernel::caller::Credential;
+use crate::kernel::oversight::Pause;
 use crate::kernel::prelude::*;
 
 pub type UserName = Trimmed<1, 100>;
 
 /// SQL for a `User`, from a row of `users` named `user`.
 pub const JSON: &str = "json_object('id', user.id, 'name', user.name, 'timezone', user.timezone, \
-                        'stamp', user.stamp, 'isOperator', json(iif(user.is_operator, 'true', 'false')), \
+                        'stamp', user.stamp, 'pause', json(user.pause), 'isOperator', json(iif(user.is_operator, 'true', 'false')), \
                         'apiAccess', json(iif(user.api_access, 'true', 'false')))";
 
 #[derive(Clone, Debug, Deserialize)]
@@ -20,6 +21,7 @@ pub struct User {
     pub stamp: String,
     pub is_operator: bool,
     pub api_access: bool,
+    pause: Option<Pause>,
 }
 
 impl User {
@@ -43,10 +45,20 @@ impl User {
     }
 
     fn access(self, actor: Actor, credential: Option<Credential>, scopes: Vec<Scope>) -> Access {
-        let Self { id: user_id, name: user_name, timezone, stamp, api_access, .. } = self;
-        let caller =
-            Caller { user_id, user_name, api_access, actor, credential, scopes, timezone, expires_at: None };
-        Access { caller, stamp, limiter: None, audience: None }
+        let Self { id: user_id, name: user_name, timezone, stamp, api_access, pause, .. } = self;
+        let caller = Caller {
+            user_id,
+            user_name,
+            api_access,
+            actor,
+            credential,
+            scopes,
+            timezone,
+            expires_at: None,
+            pause,
+            policies: Vec::new(),
+        };
+        Access { caller, stamp, limiter: None, audience: None, elicits: true }
     }
 }
 

@@ -123,6 +123,12 @@ fn describe(TaskDetail { task, history, subtasks }: TaskDetail) -> String {
         ("Note", task.note),
         ("Plan", task.plan),
         (
+            "Acceptance criteria",
+            lines(task.acceptance.iter().flatten(), |it| {
+                format!("[{}] {}", if it.met { 'x' } else { ' ' }, it.text)
+            }),
+        ),
+        (
             "Checklist",
             lines(task.checklist.iter().flatten(), |item| {
                 format!("[{}] {}", if item.done { 'x' } else { ' ' }, item.title)

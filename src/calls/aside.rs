@@ -23,7 +23,7 @@ pub async fn change_aside<T: ChangeTool>(host: &dyn Host, access: &Access, tool:
     };
     let mut change = Change::new(cx, None, host.random());
     let output = tool.run(&mut change).await?;
-    let mut set = change.finish();
+    let mut set = change.take();
     if !set.is_empty() {
         history::write(&mut set, caller, None, now, now * 1000 + SEQUENCE_OFFSET)?;
         host.db().batch(&set.into_statements(cx.workspace).collect::<Vec<_>>()).await?;

@@ -1,10 +1,13 @@
 //! Every tool, in the order that clients list them, and who sees which.
 
+use super::controls;
 use crate::access::oauth::connections;
-use crate::access::{keys, links, passkeys, people, sessions};
+use crate::access::{approvals, keys, links, passkeys, people, sessions};
 use crate::across::search;
 use crate::kernel::prelude::*;
-use crate::plan::{activity, batch, projects, settings, tasks, views};
+use crate::plan::{
+    activity, batch, claims, projects, proposals, questions, reports, settings, tasks, undo, views,
+};
 
 pub static TOOLS: &[Tool] = &[
     Tool::change::<tasks::AddTask>(),
@@ -28,22 +31,41 @@ pub static TOOLS: &[Tool] = &[
     Tool::read::<settings::GetSettings>(),
     Tool::change::<settings::UpdateSettings>(),
     Tool::read::<activity::ListEvents>(),
+    Tool::change::<claims::ClaimTask>(),
+    Tool::change::<claims::RenewClaim>(),
+    Tool::change::<claims::ReleaseTask>(),
+    Tool::change::<questions::RequestApproval>(),
+    Tool::read::<approvals::GetApproval>(),
+    Tool::read::<questions::ListApprovals>(),
+    Tool::unrepeatable::<approvals::DecideApproval>(),
+    Tool::read::<controls::GetAgentControls>(),
+    Tool::unrepeatable::<controls::PauseAgents>(),
+    Tool::unrepeatable::<controls::SetToolPolicy>(),
+    Tool::change::<proposals::AcceptProposal>(),
+    Tool::change::<proposals::MergeProposal>(),
+    Tool::change::<proposals::RejectProposal>(),
+    Tool::read::<reports::AgentBrief>(),
+    Tool::read::<reports::PlanHealth>(),
+    Tool::change::<claims::ClaimNext>(),
     Tool::change::<tasks::CheckItem>(),
     Tool::change::<tasks::AddComment>(),
     Tool::change::<batch::ApplyChanges>(),
+    Tool::change::<undo::UndoChange>(),
     Tool::read::<search::Search>(),
     Tool::read::<search::Fetch>(),
+    Tool::read::<views::TaskNumbers>(),
     Tool::read::<keys::ListKeys>(),
-    Tool::unrepeatable::<keys::CreateKey>(),
+    Tool::change::<keys::CreateKey>(),
     Tool::unrepeatable::<keys::RevokeKey>(),
     Tool::unrepeatable::<keys::ResetLimit>(),
     Tool::unrepeatable::<connections::RevokeConnection>(),
-    Tool::unrepeatable::<links::CreateSignInLink>(),
+    Tool::unrepeatable::<connections::SetElicitation>(),
+    Tool::change::<links::CreateSignInLink>(),
     Tool::unrepeatable::<sessions::EndSession>(),
     Tool::unrepeatable::<passkeys::AddPasskey>(),
     Tool::unrepeatable::<passkeys::RemovePasskey>(),
     Tool::unrepeatable::<people::SetName>(),
-    Tool::unrepeatable::<people::Invite>(),
+    Tool::change::<people::Invite>(),
     Tool::unrepeatable::<people::WithdrawInvitation>(),
     Tool::unrepeatable::<people::SetApiAccess>(),
 ];
@@ -104,7 +126,7 @@ impl Profile {
     }
 
     pub fn serves(self, tool: &Tool) -> bool {
-        self.scopes().contains(&tool.about.scope)
+        tool.about.listed && self.scopes().contains(&tool.about.scope)
     }
 
     /// The tools that this caller may use here.

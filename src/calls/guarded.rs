@@ -81,6 +81,12 @@ impl<'a> Guarded<'a> {
         self.findings.get().is_none() && self.head.borrow().is_some()
     }
 
+    pub fn is_overtaken(&self) -> bool {
+        self.findings
+            .get()
+            .is_some_and(|found| found.stale_access || found.stale_head || found.receipt.is_some())
+    }
+
     /// Runs the checks, unless a load already has.
     pub async fn findings(&self) -> Result<Findings> {
         if self.findings.get().is_none() {
@@ -135,15 +141,17 @@ impl Source for Guarded<'_> {
             return self.db.select(statements).await;
         }
         let results = self.check_with(statements).await?;
-        match self.findings.get() {
-            Some(Findings { stale_access: false, stale_head: false, receipt: None }) => Ok(results),
-            // Only stops the tool. The call path looks at the findings before the tool's result.
-            _ => Err(Error::internal("the call was overtaken")),
-        }
+        // This only stops the tool. The call path looks at the findings before the tool's result.
+        if self.is_overtaken() { Err(Error::internal("the call was overtaken")) } else { Ok(results) }
     }
 
     fn counter(&self, name: &str) -> Result<i64> {
         self.head_assumed.set(true);
         Ok(self.head()?.counters.get(name).copied().unwrap_or_default())
     }
+}
+
+/// Differs after every commit.
+pub fn version(workspace: &str) -> Query<String> {
+    sql!("SELECT json_quote(version) FROM workspaces WHERE id = ?", workspace).one()
 }

@@ -9,10 +9,12 @@ mod aside;
 pub mod catalogue;
 mod commit;
 pub mod config;
+pub mod controls;
 mod guarded;
 mod host;
 pub mod limits;
 mod meter;
+mod oversee;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod schemas;
 mod session;
@@ -21,7 +23,8 @@ pub mod upkeep;
 mod writer;
 
 pub use aside::change_aside;
+pub use guarded::version;
 pub use host::{Alarm, Caches, Host, Network};
 pub use session::{Session, ToolCall};
-pub use submission::{Outcome, Submission};
+pub use submission::{Outcome, Submission, Terms};
 pub use writer::Writer;

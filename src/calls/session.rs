@@ -6,7 +6,7 @@ use super::guarded::Guarded;
 use super::host::Network;
 use super::limits::{self, Bucket, Count};
 use super::meter::{Cost, Metered};
-use super::submission::{Submission, Verdict};
+use super::submission::{Submission, Terms, Verdict};
 use crate::access::{Access, Proof};
 use crate::kernel::ids::Ids;
 use crate::kernel::input::Arguments;
@@ -23,6 +23,13 @@ pub struct ToolCall<'a> {
     pub tool: &'static Tool,
     /// A JSON object.
     pub arguments: &'a str,
+    pub terms: Terms,
+}
+
+impl<'a> ToolCall<'a> {
+    pub fn new(tool: &'static Tool, arguments: &'a str) -> Self {
+        Self { tool, arguments, terms: Terms::default() }
+    }
 }
 
 pub struct Session<'a> {
@@ -123,13 +130,18 @@ impl<'a> Session<'a> {
         Ok((result, source.findings().await?.stale_access))
     }
 
+    /// Whether the client may be asked to open an approval's page.
+    pub fn elicits(&self) -> bool {
+        self.access.elicits
+    }
+
     /// One line, without secrets or the user's text. `name` must be ours, never the caller's.
     pub fn log(&self, name: &str, started: Millis, error: Option<&Error>) {
         let line = LogLine {
             door: self.door,
             call: name,
             user: &self.caller().user_id,
-            credential: self.caller().credential.as_ref().map(|credential| credential.id.as_str()),
+            credential: self.caller().credential_id(),
             error: error.map(|error| error.code),
             cause: error.and_then(|error| error.cause.as_deref()),
             ms: self.host.now() - started,
@@ -171,12 +183,7 @@ impl<'a> Session<'a> {
 
     async fn admit(&self, tool: &Tool, counted: &mut bool) -> Result<()> {
         let About { name, scope, owner_only, .. } = tool.about;
-        if !self.caller().has(scope) {
-            return Err(Error::new(
-                Code::InsufficientScope,
-                format!("{name} needs the scope {}.", scope.as_str()),
-            ));
-        }
+        self.caller().require(scope, name)?;
         if let Some(limiter) = self.access.limiter.as_ref().filter(|_| !*counted) {
             let bucket = if tool.is_read_only() { Bucket::Reads } else { Bucket::Changes };
             let limit = self.host.config().limit(bucket);
@@ -189,7 +196,7 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    async fn dispatch(&self, call: &ToolCall<'_>, id: &str) -> Result<Verdict> {
+    async fn dispatch(&mut self, call: &ToolCall<'_>, id: &str) -> Result<Verdict> {
         match call.tool.handler {
             Handler::Read(read) => {
                 let arguments = Arguments::parse(call.arguments)?;
@@ -204,6 +211,7 @@ impl<'a> Session<'a> {
                     workspace: self.caller().user_id.clone(),
                     tool: call.tool.about.name.to_owned(),
                     arguments: call.arguments.to_owned(),
+                    terms: call.terms.clone(),
                 };
                 // A deployment resets the Writer. Its receipt makes the second try safe.
                 let outcome = match self.host.submit(&submission).await {
@@ -211,8 +219,8 @@ impl<'a> Session<'a> {
                     Err(_) => self.host.submit(&submission).await?,
                 };
                 self.db.add(outcome.cost);
-                if outcome.was_stale {
-                    self.host.caches().callers.remove(&self.proof);
+                if let Some(fresh) = outcome.fresh {
+                    self.access = remember(self.host, &self.proof, fresh);
                 }
                 Ok(outcome.verdict)
             }
@@ -225,15 +233,16 @@ fn kept_changing() -> Error {
 }
 
 async fn look_up(host: &dyn Network, db: &Metered<'_>, proof: &Proof) -> Result<Rc<Access>> {
-    let (now, callers) = (host.now(), &host.caches().callers);
-    let Some(access) = proof.look_up(db, now).await?.map(Rc::new) else {
-        callers.remove(proof);
+    let Some(access) = proof.look_up(db, host.now()).await? else {
+        host.caches().callers.remove(proof);
         return Err(Error::unauthenticated());
     };
-    callers.set(
-        proof.clone(),
-        access.clone(),
-        access.caller.expires_at.unwrap_or(Millis::MAX).min(now + REMEMBERED_FOR),
-    );
-    Ok(access)
+    Ok(remember(host, proof, access))
+}
+
+fn remember(host: &dyn Network, proof: &Proof, access: Access) -> Rc<Access> {
+    let until = access.caller.expires_at.unwrap_or(Millis::MAX).min(host.now() + REMEMBERED_FOR);
+    let access = Rc::new(access);
+    host.caches().callers.set(proof.clone(), access.clone(), until);
+    access
 }

@@ -16,14 +16,24 @@ pub struct Submission {
     pub workspace: String,
     pub tool: String,
     pub arguments: String,
+    pub terms: Terms,
+}
+
+/// What a door may be told of a change apart from its arguments.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Terms {
+    /// The request for approval that the call goes on from.
+    pub resumes: Option<String>,
+    /// The versions of its record that the change may be made to.
+    pub if_match: Option<Vec<Millis>>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub verdict: Verdict,
     pub cost: Cost,
-    /// The submitted caller was out of date, and the Writer read it afresh.
-    pub was_stale: bool,
+    /// The caller as the Writer read it afresh, if the submitted one was out of date.
+    pub fresh: Option<Access>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -39,19 +49,23 @@ pub enum Verdict {
 /// The arguments that every change takes, which the call path acts on and no tool sees.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Controls {
-    /// Makes a retry safe. Use a new one for each change.
+pub struct Shared {
+    /// Unique to this change; makes a retry safe
     pub client_id: Option<Text<1, 128>>,
-    /// Check and preview; save nothing.
+    /// Preview only
     pub dry_run: Option<bool>,
+    /// From approval_required, once allowed
+    pub approval_id: Option<Trimmed<1, 64>>,
 }
 
-impl Controls {
+impl Shared {
     pub fn names(tool: &Tool) -> &'static [&'static str] {
-        match (tool.is_read_only(), tool.takes_client_id()) {
-            (true, _) => &[],
-            (false, true) => &["clientId", "dryRun"],
-            (false, false) => &["dryRun"],
+        match (tool.takes_client_id(), tool.about.owner_only) {
+            _ if tool.is_read_only() => &[],
+            (true, false) => &["clientId", "dryRun", "approvalId"],
+            (true, true) => &["clientId", "dryRun"],
+            (false, false) => &["dryRun", "approvalId"],
+            (false, true) => &["dryRun"],
         }
     }
 }
@@ -61,6 +75,8 @@ pub struct Request {
     pub arguments: Arguments,
     pub client_id: Option<String>,
     pub dry_run: bool,
+    pub approval_id: Option<String>,
+    pub terms: Terms,
     pub receipt_key: String,
     pub fingerprint: String,
 }
@@ -68,15 +84,19 @@ pub struct Request {
 impl Request {
     pub fn read(submission: &Submission, tool: &Tool) -> Result<Self> {
         let mut arguments = Arguments::parse(&submission.arguments)?;
-        let controls: Controls = arguments.split_off(Controls::names(tool)).read()?;
-        let client_id = controls.client_id.map(String::from);
+        let shared: Shared = arguments.split_off(Shared::names(tool)).read()?;
+        let client_id = shared.client_id.map(String::from);
+        let holder =
+            submission.access.caller.credential_id().filter(|_| tool.about.personal).unwrap_or_default();
         Ok(Self {
+            approval_id: submission.terms.resumes.clone().or(shared.approval_id.map(Into::into)),
+            terms: submission.terms.clone(),
             receipt_key: match &client_id {
                 Some(client_id) => format!("client:{client_id}"),
                 None => format!("{}{}", super::commit::ANONYMOUS, submission.id),
             },
-            fingerprint: secret::hash(&format!("{} {}", tool.about.name, arguments.canonical())),
-            dry_run: controls.dry_run.unwrap_or(false),
+            fingerprint: secret::hash(&format!("{} {holder} {}", tool.about.name, arguments.canonical())),
+            dry_run: shared.dry_run.unwrap_or(false),
             client_id,
             arguments,
         })

@@ -12,6 +12,7 @@ const WAKES_PER_SWEEP: usize = 40;
 pub(super) async fn run(change: &mut Change<'_>) -> Result<()> {
     plan::purge::step(change).await?;
     access::forget_expired(change.workspace, change.now).for_each(|statement| change.execute(statement));
+    change.execute(access::approvals::forget_old(change.workspace, change.now));
     // A receipt without a clientId only serves the retries of its own call, which are long over.
     let cutoff = format!("{ANONYMOUS}{}", ids::first_at(change.now - HOUR));
     let workspace = change.workspace;

@@ -8,6 +8,7 @@ use super::commit::{self, Commit, NewReceipt};
 use super::guarded::{Findings, Guarded, Head, Receipt};
 use super::host::{Alarm, Host};
 use super::meter::Metered;
+use super::oversee::{Ruling, oversee};
 use super::submission::{Outcome, Request, Submission, Verdict};
 use super::{catalogue, upkeep};
 use crate::access::{Access, users};
@@ -41,16 +42,17 @@ impl Writer {
             turn.change(submission).await.unwrap_or_else(Verdict::Unchecked)
         };
         let mut verdict = take_turn(access).await;
-        let was_stale = matches!(verdict, Verdict::StaleAccess);
+        let mut renewed = None;
         // Sent to the back of the queue, it could be overtaken again and again. Its scopes were checked
         // before it came here, so they must not have changed.
-        if was_stale
+        if matches!(verdict, Verdict::StaleAccess)
             && let Ok(Some(fresh)) = proof.look_up(&db, host.now()).await
             && fresh.caller.scopes == access.caller.scopes
         {
             verdict = take_turn(&fresh).await;
+            renewed = Some(fresh);
         }
-        Outcome { verdict, cost: db.take(), was_stale }
+        Outcome { verdict, cost: db.take(), fresh: renewed }
     }
 
     /// Does one step of the workspace's scheduled work. After an error the alarm fires again.
@@ -89,7 +91,7 @@ impl<'a> Turn<'a> {
         let mut failures = Vec::new();
         for _ in 0..MOST_ATTEMPTS {
             let may_commit = failures.len() < MOST_FAILURES;
-            match self.attempt(&request, *decide, *replay, &mut unconfirmed, may_commit).await? {
+            match self.attempt(&request, tool.about, *decide, *replay, &mut unconfirmed, may_commit).await? {
                 Attempt::Finished(verdict) => return Ok(verdict),
                 Attempt::Overtaken => {}
                 Attempt::Failed(error) => failures.push(error),
@@ -102,6 +104,7 @@ impl<'a> Turn<'a> {
     async fn attempt(
         &mut self,
         request: &Request,
+        about: About,
         decide: Decide,
         replay: Option<Repeat>,
         unconfirmed: &mut Unconfirmed,
@@ -115,9 +118,22 @@ impl<'a> Turn<'a> {
             Guarded::for_change(self.db, self.access, self.workspace, &request.receipt_key, remembered);
         let mut change = Change::new(self.context(&source), request.client_id.as_deref(), self.host.random());
         let decided = decide(&request.arguments, &mut change)?.await;
-        let (now, set) = (change.now, change.finish());
-        // A call that changes nothing still uses up its clientId.
-        let commits = decided.is_ok() && !request.dry_run && (!set.is_empty() || request.client_id.is_some());
+        // Once a check has found something, whatever was decided is void.
+        let ruling = if source.is_overtaken() {
+            Ruling::Stands(decided)
+        } else {
+            oversee(&mut change, about, request, decided)
+                .await
+                .unwrap_or_else(|error| Ruling::Stands(Err(error)))
+        };
+        let (now, set) = (change.now, change.take());
+        let commits = match &ruling {
+            // A call that changes nothing still uses up its clientId.
+            Ruling::Stands(decided) => {
+                decided.is_ok() && !request.dry_run && (!set.is_empty() || request.client_id.is_some())
+            }
+            Ruling::Asks(_) => true,
+        };
 
         let findings =
             if commits && source.is_unchecked() { Findings::default() } else { source.findings().await? };
@@ -138,29 +154,33 @@ impl<'a> Turn<'a> {
         if findings.stale_head {
             return Ok(Attempt::Overtaken);
         }
-        let decision = match decided {
-            Ok(decision) if commits => decision,
-            other => return finished(other.map(|decision| decision.answer)),
+        let (result, memo) = match ruling {
+            Ruling::Stands(Ok(decision)) => (Ok(decision.answer), Some(decision.memo)),
+            Ruling::Stands(Err(refusal)) | Ruling::Asks(refusal) => (Err(refusal), None),
         };
+        if !commits {
+            return finished(result);
+        }
         if !may_commit {
             return Ok(Attempt::Abandoned);
         }
 
         // Every change is followed by upkeep within a day, which clears its receipt and any old trash.
         let wake_at = [head.wake_at, set.wake_at, Some(now + DAY)].into_iter().flatten().min();
-        let receipt =
-            NewReceipt { key: &request.receipt_key, fingerprint: &request.fingerprint, memo: &decision.memo };
-        let commit = Commit {
-            client_id: request.client_id.as_deref(),
-            receipt: Some(receipt),
-            ..self.commit_on(head, now, wake_at)
-        };
+        // A request for approval has no receipt: the clientId stays free, and a retry finds the request itself.
+        let receipt = memo.as_ref().map(|memo| NewReceipt {
+            key: &request.receipt_key,
+            fingerprint: &request.fingerprint,
+            memo,
+        });
+        let commit =
+            Commit { client_id: request.client_id.as_deref(), receipt, ..self.commit_on(head, now, wake_at) };
         let version = commit.version.clone();
         match self.commit(commit, set).await? {
-            Ok(()) => finished(Ok(decision.answer)),
+            Ok(()) => finished(result),
             Err(error) if commit::was_overtaken(&error) => Ok(Attempt::Overtaken),
             Err(error) => {
-                unconfirmed.push((version, decision.answer));
+                unconfirmed.extend(result.ok().map(|answer| (version, answer)));
                 Ok(Attempt::Failed(error))
             }
         }
@@ -188,7 +208,7 @@ impl<'a> Turn<'a> {
         let source = Guarded::for_change(self.db, self.access, self.workspace, "", None);
         let mut change = Change::new(self.context(&source), None, self.host.random());
         upkeep::run(&mut change).await?;
-        let (now, set) = (change.now, change.finish());
+        let (now, set) = (change.now, change.take());
         let commit = self.commit_on(source.head()?.clone(), now, set.wake_at);
         Ok(self.commit(commit, set).await??)
     }

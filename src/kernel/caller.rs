@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::error::{Code, Error, Result};
+use super::oversight::{Pause, Policy};
 use super::values::{Millis, Zone};
 use crate::named_enum;
 
@@ -37,6 +39,9 @@ pub struct Caller {
     pub scopes: Vec<Scope>,
     pub timezone: Zone,
     pub expires_at: Option<Millis>,
+    /// Set while the user's agents are paused.
+    pub pause: Option<Pause>,
+    pub policies: Vec<Policy>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +58,16 @@ named_enum! {
 impl Caller {
     pub fn has(&self, scope: Scope) -> bool {
         self.scopes.contains(&scope)
+    }
+
+    pub fn require(&self, scope: Scope, what: &str) -> Result<()> {
+        let lacking =
+            || Error::new(Code::InsufficientScope, format!("{what} needs the scope {}.", scope.as_str()));
+        self.has(scope).then_some(()).ok_or_else(lacking)
+    }
+
+    pub fn credential_id(&self) -> Option<&str> {
+        self.credential.as_ref().map(|credential| credential.id.as_str())
     }
 
     pub fn name(&self) -> Option<&str> {

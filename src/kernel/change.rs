@@ -10,6 +10,7 @@ use super::db::Sql;
 use super::error::Result;
 use super::history::Event;
 use super::ids::{Ids, Random};
+use super::oversight::{Effect, Subject};
 use super::table::Table;
 use super::values::Millis;
 
@@ -21,6 +22,8 @@ pub struct ChangeSet {
     pub counters: BTreeMap<&'static str, i64>,
     /// When the workspace next has scheduled work.
     pub wake_at: Option<Millis>,
+    pub subject: Option<Subject>,
+    effects: Vec<Effect>,
 }
 
 impl ChangeSet {
@@ -85,8 +88,27 @@ impl<'a> Change<'a> {
         self.set.wake_at = Some(self.set.wake_at.map_or(at, |known| known.min(at)));
     }
 
-    pub fn finish(self) -> ChangeSet {
-        self.set
+    /// Names something that the call does, for policies. A tool that names no use is one use of itself.
+    /// Call it before anything that can refuse, since a policy comes before the tool's own rules.
+    pub fn has_effect(&mut self, effect: Effect) {
+        self.set.effects.push(effect);
+    }
+
+    pub fn effects(&self) -> &[Effect] {
+        &self.set.effects
+    }
+
+    pub fn subject(&self) -> Option<&Subject> {
+        self.set.subject.as_ref()
+    }
+
+    pub fn is_about(&mut self, subject: Subject) {
+        self.set.subject = Some(subject);
+    }
+
+    /// All that has been gathered, leaving the change empty.
+    pub fn take(&mut self) -> ChangeSet {
+        std::mem::take(&mut self.set)
     }
 }
 

@@ -15,10 +15,14 @@ pub enum Code {
     NotFound,
     PreconditionFailed,
     Conflict,
+    AgentsPaused,
     Forbidden,
+    ApprovalRequired,
     InsufficientScope,
     RateLimited,
     Unauthenticated,
+    /// A call was resumed with a request for approval that is not its own, or is spent.
+    BadState,
     Internal,
 }
 
@@ -27,8 +31,17 @@ pub struct Error {
     pub code: Code,
     pub message: String,
     pub retry_after_ms: Option<i64>,
+    pub approval: Option<Box<Awaited>>,
     /// Why an internal error happened. It is logged and never shown to the caller.
     pub cause: Option<String>,
+}
+
+/// The request for approval that a call waits on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Awaited {
+    pub id: String,
+    pub url: String,
+    pub is_pending: bool,
 }
 
 /// An error as the plan's tools return it.
@@ -41,11 +54,13 @@ pub struct ToolError<'a> {
     code: Code,
     message: &'a str,
     retry_after_ms: Option<i64>,
+    approval_id: Option<&'a String>,
+    approval_url: Option<&'a String>,
 }
 
 impl Error {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), retry_after_ms: None, cause: None }
+        Self { code, message: message.into(), retry_after_ms: None, approval: None, cause: None }
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {
@@ -97,7 +112,14 @@ impl Error {
     }
 
     pub fn public(&self) -> ToolError<'_> {
-        ToolError { code: self.code, message: &self.message, retry_after_ms: self.retry_after_ms }
+        let (approval_id, approval_url) = self.approval.as_deref().map(|it| (&it.id, &it.url)).unzip();
+        ToolError {
+            code: self.code,
+            message: &self.message,
+            retry_after_ms: self.retry_after_ms,
+            approval_id,
+            approval_url,
+        }
     }
 }
 

@@ -15,6 +15,8 @@ pub type Fields = Map<String, Value>;
 /// The counter that orders a workspace's events.
 pub const SEQUENCE: &str = "event";
 
+pub const TASK_LOG: &str = "task";
+
 /// The log of changes to settings, keys and everything else that belongs to no one record.
 const ACCOUNT_LOG: &str = "account";
 
@@ -28,6 +30,8 @@ const EVENTS: Table = Table::new(
 pub struct Event {
     pub log: &'static str,
     pub subject_id: Option<String>,
+    /// What a person would call the subject, for a preview. It is not stored.
+    pub about: Option<String>,
     pub action: &'static str,
     pub before: Option<Fields>,
     pub after: Option<Fields>,
@@ -48,7 +52,22 @@ pub struct Entry {
 
 impl Event {
     pub fn account(action: &'static str, before: Option<Fields>, after: Option<Fields>) -> Self {
-        Self { log: ACCOUNT_LOG, subject_id: None, action, before, after }
+        Self { log: ACCOUNT_LOG, subject_id: None, about: None, action, before, after }
+    }
+
+    pub fn on(task_id: &str, action: &'static str, before: Option<Fields>, after: Fields) -> Self {
+        Self {
+            log: TASK_LOG,
+            subject_id: Some(task_id.into()),
+            about: None,
+            action,
+            before,
+            after: Some(after),
+        }
+    }
+
+    pub fn about(self, name: impl Into<String>) -> Self {
+        Self { about: Some(name.into()), ..self }
     }
 
     /// An edit outside any task, with the fields that differ. `None` if none does.
@@ -83,8 +102,8 @@ pub fn write(
     last_seq: i64,
 ) -> Result<()> {
     let mut seq = last_seq;
-    let credential_id = caller.credential.as_ref().map(|credential| &credential.id);
-    for Event { log, subject_id, action, before, after } in std::mem::take(&mut set.events) {
+    let credential_id = caller.credential_id();
+    for Event { log, subject_id, action, before, after, .. } in std::mem::take(&mut set.events) {
         // Following the clock lets a time serve as a cursor.
         seq = (seq + 1).max(now * 1000);
         let (actor, actor_name) = (caller.actor, caller.name().map(str::to_owned));

@@ -9,6 +9,7 @@ pub mod history;
 pub mod ids;
 pub mod input;
 pub mod outbound;
+pub mod oversight;
 pub mod query;
 pub mod secret;
 pub mod table;

@@ -55,6 +55,12 @@ pub struct About {
     /// Whether a repeat without a `clientId` changes nothing further.
     pub idempotent: bool,
     pub owner_only: bool,
+    /// Whether the same arguments from another caller are another call, as with a claim.
+    pub personal: bool,
+    /// The card that a client may show its result in.
+    pub card: Option<&'static str>,
+    /// Whether MCP offers it as a tool.
+    pub listed: bool,
 }
 
 impl About {
@@ -64,7 +70,18 @@ impl About {
         title: &'static str,
         description: &'static str,
     ) -> Self {
-        Self { name, title, description, scope, destructive: false, idempotent: true, owner_only: false }
+        Self {
+            name,
+            title,
+            description,
+            scope,
+            destructive: false,
+            idempotent: true,
+            owner_only: false,
+            personal: false,
+            card: None,
+            listed: true,
+        }
     }
 
     pub const fn destructive(self) -> Self {
@@ -73,6 +90,18 @@ impl About {
 
     pub const fn additive(self) -> Self {
         Self { idempotent: false, ..self }
+    }
+
+    pub const fn personal(self) -> Self {
+        Self { personal: true, ..self }
+    }
+
+    pub const fn with_card(self, uri: &'static str) -> Self {
+        Self { card: Some(uri), ..self }
+    }
+
+    pub const fn unlisted(self) -> Self {
+        Self { listed: false, ..self }
     }
 
     pub const fn owner_only(self) -> Self {
@@ -90,6 +119,14 @@ pub struct Answer {
 impl Answer {
     fn of(output: &impl Serialize) -> Result<Self> {
         Ok(Self { json: serde_json::to_string(output)?, text: None })
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        Ok(serde_json::from_str(&self.json)?)
+    }
+
+    pub fn as_text(&self) -> &str {
+        self.text.as_ref().unwrap_or(&self.json)
     }
 
     /// The result as an object: a list or null is wrapped as `{"result": …}`.

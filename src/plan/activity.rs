@@ -3,14 +3,16 @@
 use chrono::DateTime;
 
 use super::reference::TaskRef;
-use super::store::LOG;
-use crate::kernel::history::Entry;
+use crate::kernel::history::{Entry, TASK_LOG};
 use crate::kernel::prelude::*;
 use crate::text_value;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ListEvents {
+    /// Lets the console page backwards, from this event.
+    #[serde(skip)]
+    pub before: Option<EventId>,
     since: Option<Since>,
     by: Option<By>,
     task_id: Option<TaskRef>,
@@ -57,7 +59,7 @@ impl ReadTool for ListEvents {
             format!(
                 "SELECT json_array(seq, subject_id, task.ref, task.doc -> 'title', json(entry)) FROM events
                  CROSS JOIN tasks task ON task.workspace_id = events.workspace_id AND task.id = subject_id
-                 WHERE events.workspace_id = ? AND {}log = '{LOG}'",
+                 WHERE events.workspace_id = ? AND {}log = '{TASK_LOG}'",
                 if task.is_some() { "+" } else { "" }
             ),
             cx.workspace
@@ -65,6 +67,7 @@ impl ReadTool for ListEvents {
         let events = events
             .and(task.clone().map(|task| sql!("subject_id = (").then(task).then(sql!(")"))))
             .and(self.by.map(|by| by.0))
+            .and(self.before.map(|EventId(seq)| sql!("seq < ?", seq)))
             .then(match self.since {
                 Some(Since(after)) => sql!("AND seq > ? ORDER BY seq", after).limit(limit + 1),
                 None => sql!("ORDER BY seq DESC").limit(limit),
@@ -72,7 +75,7 @@ impl ReadTool for ListEvents {
         let head = sql!(
             "SELECT json_quote(coalesce(max(seq), 0)) FROM events WHERE workspace_id = ? AND log = ?",
             cx.workspace,
-            LOG
+            TASK_LOG
         );
         let (mut rows, head, has_task) = cx
             .load((
@@ -81,9 +84,7 @@ impl ReadTool for ListEvents {
                 task.map(Sql::exists),
             ))
             .await?;
-        if let (Some(task), Some(false)) = (&self.task_id, has_task) {
-            return Err(task.unknown());
-        }
+        TaskRef::confirm_filter(self.task_id.as_ref(), has_task)?;
         let has_more = rows.len() > limit;
         rows.truncate(limit);
         rows.sort_by_key(|(seq, ..)| *seq);
@@ -106,6 +107,25 @@ impl ReadTool for ListEvents {
     }
 }
 
+fn number(digits: &str) -> Option<i64> {
+    digits.parse().ok().filter(|_| digits.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// An event's sequence number.
+pub struct EventId(pub i64);
+
+impl FromText for EventId {
+    fn expected() -> String {
+        "the id of an event in list_events".into()
+    }
+
+    fn from_text(text: &str) -> Option<Self> {
+        number(text.trim().strip_prefix('c')?).filter(|seq| Instant::new(seq / 1000).is_some()).map(Self)
+    }
+}
+
+text_value!(EventId, { "type": "string" });
+
 /// The last sequence number to leave out.
 #[derive(Clone, Copy)]
 struct Since(i64);
@@ -117,11 +137,8 @@ impl FromText for Since {
 
     fn from_text(text: &str) -> Option<Self> {
         let text = text.trim();
-        let number = |digits: &str| {
-            digits.parse::<i64>().ok().filter(|_| digits.bytes().all(|byte| byte.is_ascii_digit()))
-        };
-        if let Some(seq) = text.strip_prefix('c') {
-            return number(seq).filter(|seq| Instant::new(seq / 1000).is_some()).map(Self);
+        if let Some(EventId(seq)) = EventId::from_text(text) {
+            return Some(Self(seq));
         }
         let zoned = DateTime::parse_from_rfc3339(text)
             .or_else(|_| DateTime::parse_from_str(text, "%Y-%m-%dT%H:%M%#z"));

@@ -4,9 +4,9 @@ use serde_json::{Map, Value};
 
 use super::draft::Draft;
 use super::needs::Needs;
-use super::store;
 use super::task::{Brief, Task};
-use super::tasks::{self, Subject, TaskChange};
+use super::tasks::{self, Outcome, TaskChange};
+use super::{claims, store};
 use crate::kernel::input::Arguments;
 use crate::kernel::prelude::*;
 use crate::text_value;
@@ -21,6 +21,9 @@ const TOOLS: &[StepTool] = &[
     StepTool::of::<tasks::ArchiveTask>(),
     StepTool::of::<tasks::DeleteTask>(),
     StepTool::of::<tasks::RestoreTask>(),
+    StepTool::of::<claims::ClaimTask>(),
+    StepTool::of::<claims::RenewClaim>(),
+    StepTool::of::<claims::ReleaseTask>(),
     StepTool::of::<tasks::CheckItem>(),
     StepTool::of::<tasks::AddComment>(),
 ];
@@ -52,7 +55,8 @@ impl ChangeTool for ApplyChanges {
          \"$1\" as a task id means the first change's task.",
     )
     .additive()
-    .destructive();
+    .destructive()
+    .personal();
     type Output = Applied;
 
     async fn run(self, change: &mut Change<'_>) -> Result<Applied> {
@@ -61,7 +65,7 @@ impl ChangeTool for ApplyChanges {
         for (index, Requested { tool, arguments }) in self.changes.0.into_iter().enumerate() {
             let blame =
                 move |error: Error| error.within(format_args!("Change {} ({})", index + 1, tool.name));
-            steps.push(((tool.prepare)(&arguments.into(), &mut needs).map_err(blame)?, blame));
+            steps.push(((tool.prepare)(&arguments.into(), change, &mut needs).map_err(blame)?, blame));
         }
         let mut draft = Draft::load(change, needs).await?;
         let mut results = Vec::new();
@@ -94,15 +98,15 @@ type Step = Box<dyn FnOnce(&mut Draft) -> Result<Option<Brief>>>;
 struct StepTool {
     name: &'static str,
     /// Reads the arguments and says what they need.
-    prepare: fn(&Arguments, &mut Needs) -> Result<Step>,
+    prepare: fn(&Arguments, &mut Change, &mut Needs) -> Result<Step>,
 }
 
 impl StepTool {
-    const fn of<T: TaskChange>() -> Self {
-        let prepare = |arguments: &Arguments, needs: &mut Needs| -> Result<Step> {
+    const fn of<T: TaskChange<Output: Outcome>>() -> Self {
+        let prepare = |arguments: &Arguments, change: &mut Change, needs: &mut Needs| -> Result<Step> {
             let tool: T = arguments.read()?;
-            tool.needs(needs);
-            Ok(Box::new(|draft| Ok(tool.apply(draft)?.subject().map(Task::brief))))
+            tasks::announce(&tool, change, needs);
+            Ok(Box::new(|draft| Ok(tool.apply(draft)?.task().map(Task::brief))))
         };
         Self { name: <T as TaskChange>::ABOUT.name, prepare }
     }

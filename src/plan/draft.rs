@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use indexmap::IndexMap;
 
+use super::dependencies::Dependencies;
 use super::family::Family;
 use super::needs::Needs;
 use super::projects::{self, Project, ProjectRef};
@@ -24,6 +25,7 @@ pub struct Draft<'a, 'b> {
     pub projects: Vec<Project>,
     /// The task of each change so far, for `"$1"`.
     pub steps: Vec<Option<String>>,
+    pub dependencies: Dependencies,
     slots: IndexMap<String, Slot>,
     sources: HashMap<String, String>,
     family: Family,
@@ -59,6 +61,7 @@ impl<'a, 'b> Draft<'a, 'b> {
             slots: loaded.tasks.into_iter().map(slot).collect(),
             sources: loaded.sources,
             family: loaded.family,
+            dependencies: loaded.dependencies,
         };
         Ok((draft, more))
     }
@@ -85,16 +88,17 @@ impl<'a, 'b> Draft<'a, 'b> {
         })
     }
 
-    /// A copy to edit and hand to `update`.
+    /// A copy to edit and hand to `update`, unless another agent has claimed it.
     pub fn checkout(&self, task: &TaskRef) -> Result<Task> {
-        self.find(task).cloned()
+        let task = self.find(task)?;
+        task.refuse_if_claimed(self.change.context)?;
+        Ok(task.clone())
     }
 
     /// The same, for the changes that a trashed task refuses.
     pub fn checkout_untrashed(&self, task: &TaskRef) -> Result<Task> {
-        let task = self.checkout(task)?;
-        task.refuse_if_trashed()?;
-        Ok(task)
+        self.find(task)?.refuse_if_trashed()?;
+        self.checkout(task)
     }
 
     /// Saved along with the task's next change.
@@ -127,7 +131,12 @@ impl<'a, 'b> Draft<'a, 'b> {
     }
 
     /// Takes an edited copy back. One that differs in nothing leaves no trace.
-    pub fn update(&mut self, mut task: Task, action: &'static str) -> Result<Task> {
+    pub fn update(&mut self, task: Task, action: &'static str) -> Result<Task> {
+        self.update_with(task, action, Fields::new())
+    }
+
+    /// The same, with `remarks` that only its history keeps.
+    pub fn update_with(&mut self, mut task: Task, action: &'static str, remarks: Fields) -> Result<Task> {
         task.settle()?;
         let now = self.change.now;
         let slot = self.slot(&task)?;
@@ -136,7 +145,7 @@ impl<'a, 'b> Draft<'a, 'b> {
             task.updated_at = now.max(slot.task.updated_at + 1);
             slot.task = task.clone();
             slot.changed = true;
-            self.record(&task, action, Some(before), after);
+            self.record(&task, action, Some(before), after.into_iter().chain(remarks).collect());
         }
         Ok(task)
     }
@@ -147,8 +156,9 @@ impl<'a, 'b> Draft<'a, 'b> {
     }
 
     fn record(&mut self, task: &Task, action: &'static str, before: Option<Fields>, after: Fields) {
-        let subject_id = Some(task.id.clone());
-        self.change.record(Event { log: store::LOG, subject_id, action, before, after: Some(after) });
+        self.change.record(
+            Event::on(&task.id, action, before, after).about(format!("#{} {}", task.number, task.title)),
+        );
     }
 
     pub fn set_project(&self, task: &mut Task, project: Option<&ProjectRef>) -> Result<()> {
@@ -159,7 +169,7 @@ impl<'a, 'b> Draft<'a, 'b> {
     }
 
     pub fn set_parent(&mut self, task: &mut Task, parent: Option<&TaskRef>) -> Result<()> {
-        let parent = parent.map(|parent| self.checkout(parent)).transpose()?;
+        let parent = parent.map(|parent| self.find(parent).cloned()).transpose()?;
         match &parent {
             None => self.family.detach(&task.id),
             Some(parent) if task.parent_id.as_ref() == Some(&parent.id) => {}
@@ -170,6 +180,27 @@ impl<'a, 'b> Draft<'a, 'b> {
         }
         task.parent_id = parent.map(|parent| parent.id);
         Ok(())
+    }
+
+    pub fn set_dependencies(&mut self, task: &mut Task, awaited: &[TaskRef]) -> Result<()> {
+        let id = |awaited: &TaskRef| match awaited {
+            // One that has been purged may stay on the list.
+            TaskRef::Id(id) if task.depends_on.iter().flatten().any(|known| known == id) => Ok(id.clone()),
+            other => self.find(other).map(|found| found.id.clone()),
+        };
+        let ids = distinct(awaited.iter().map(id).collect::<Result<Vec<_>>>()?);
+        task.depends_on = (!ids.is_empty()).then_some(ids);
+        self.dependencies.set(task)
+    }
+
+    /// Takes the now mark from any other task, whoever has claimed it.
+    pub fn put_down_all_but(&mut self, next: Option<&Task>) -> Result<()> {
+        let is_replaced = |task: &&Task| task.is_now && next.is_none_or(|next| next.id != task.id);
+        let previous = self.tasks().find(is_replaced).cloned();
+        match previous {
+            Some(previous) => self.update(Task { is_now: false, ..previous }, "setNow").map(drop),
+            None => Ok(()),
+        }
     }
 
     /// Puts the changed rows, and what they do to the counts, into the change.

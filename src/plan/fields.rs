@@ -1,5 +1,6 @@
 //! A task's fields as arguments, and how each becomes what is stored.
 
+use super::reference::TaskRef;
 use super::task::{Check, CheckResult, ChecklistItem, Link, Proof, Reminder, Source};
 use crate::kernel::prelude::*;
 use crate::text_value;
@@ -9,6 +10,7 @@ pub type LongText = Text<0, 20_000>;
 pub type ShortText = Text<0, 2000>;
 pub type Label = Trimmed<0, 50>;
 pub type Links = List<LinkArgument, 20>;
+pub type DependsOn = List<TaskRef, 50>;
 pub type Checklist = List<ChecklistArgument, 100>;
 pub type Reminders = List<Reminder, 5>;
 pub type ItemId = Text<1, 64>;
@@ -32,11 +34,6 @@ impl TryFrom<List<Label, 200>> for Labels {
             labels => Ok(Self(labels)),
         }
     }
-}
-
-/// Text that was only white space counts as not given.
-pub fn unless_blank(text: Option<impl Into<String>>) -> Option<String> {
-    text.map(Into::into).filter(|text| !text.trim().is_empty())
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -2,16 +2,23 @@
 
 pub mod activity;
 pub mod batch;
+pub mod claims;
+mod criteria;
+mod dependencies;
 mod draft;
 mod family;
 mod fields;
 mod needs;
 pub mod projects;
+pub mod proposals;
 pub mod purge;
+pub mod questions;
 pub mod reference;
 pub mod repeat;
+pub mod reports;
 pub mod settings;
 pub mod store;
 pub mod task;
 pub mod tasks;
+pub mod undo;
 pub mod views;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::dependencies::Dependencies;
 use super::family::Family;
 use super::projects::{self, Project};
 use super::reference::TaskRef;
@@ -14,7 +15,10 @@ pub struct Needs {
     named: Selection,
     /// Tasks that get another parent, and so need their subtasks known.
     moved: Selection,
+    /// The task that the change is about.
+    pub(super) subject: Option<TaskRef>,
     ancestors: bool,
+    dependencies: bool,
     successors: bool,
     projects: bool,
 }
@@ -24,11 +28,29 @@ pub(super) struct Loaded {
     pub sources: HashMap<String, String>,
     pub projects: Vec<Project>,
     pub family: Family,
+    pub dependencies: Dependencies,
 }
 
 impl Needs {
     pub fn task(&mut self, task: &TaskRef) {
         self.named.add(task);
+    }
+
+    pub fn subject(&mut self, task: &TaskRef) {
+        self.task(task);
+        self.subject = Some(task.clone());
+    }
+
+    /// What it takes to have an existing task wait for these.
+    pub fn dependencies(&mut self, awaited: &[TaskRef]) {
+        awaited.iter().for_each(|task| self.task(task));
+        self.dependencies = true;
+    }
+
+    /// For a change that may put back any field of any of the named tasks.
+    pub fn everything_related(&mut self) {
+        self.now_task();
+        [self.projects, self.ancestors, self.dependencies, self.moved.includes_any] = [true; 4];
     }
 
     pub fn source(&mut self, source: &Source) {
@@ -64,20 +86,24 @@ impl Needs {
         let workspace = cx.workspace;
         let named = self.named.ids(workspace);
         // "$1" may turn out to be any of the named tasks.
-        let moved = if self.moved.has_step { named.clone() } else { self.moved.ids(workspace) };
+        let moved = if self.moved.includes_any { named.clone() } else { self.moved.ids(workspace) };
         let family =
             named.clone().filter(|_| self.ancestors).map(|named| Family::query(workspace, named, moved));
         let sources = (!self.named.sources.is_empty()).then(|| {
             self.named.select_sources("json_array(source, task_id)", workspace).all::<(String, String)>()
         });
+        let awaited =
+            named.clone().filter(|_| self.dependencies).map(|named| Dependencies::query(workspace, named));
         let tasks = named.map(|named| self.select_tasks(named, workspace));
-        let (tasks, sources, projects, family, more) =
-            cx.load((tasks, sources, self.projects.then(|| projects::all(workspace)), family, more)).await?;
+        let (tasks, sources, projects, family, awaited, more) = cx
+            .load((tasks, sources, self.projects.then(|| projects::all(workspace)), family, awaited, more))
+            .await?;
         let loaded = Loaded {
             tasks: tasks.unwrap_or_default(),
             sources: sources.into_iter().flatten().collect(),
             projects: projects.unwrap_or_default(),
             family: family.into_iter().flatten().collect(),
+            dependencies: awaited.into_iter().flatten().collect(),
         };
         Ok((loaded, more))
     }
@@ -106,7 +132,7 @@ struct Selection {
     sources: Vec<String>,
     now: bool,
     query: Option<Sql>,
-    has_step: bool,
+    includes_any: bool,
 }
 
 impl Selection {
@@ -114,7 +140,7 @@ impl Selection {
         match task {
             TaskRef::Id(id) => self.ids.extend([id.clone()]),
             TaskRef::Number(number) => self.numbers.extend([*number]),
-            TaskRef::Step(_) => self.has_step = true,
+            TaskRef::Step(_) => self.includes_any = true,
         }
     }
 

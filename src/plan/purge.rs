@@ -30,6 +30,7 @@ pub async fn step(change: &mut Change<'_>) -> Result<()> {
     for (statement, column) in [
         ("UPDATE tasks SET parent_id = NULL, doc = json_remove(doc, '$.parentId')", "parent_id"),
         ("DELETE FROM events", "subject_id"),
+        ("DELETE FROM approvals", "subject_id"),
         ("DELETE FROM task_sources", "task_id"),
         ("DELETE FROM tasks", "id"),
     ] {

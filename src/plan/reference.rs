@@ -33,6 +33,11 @@ impl TaskRef {
         found.ok_or_else(|| self.unknown())
     }
 
+    /// For a task that only filters a view, with what `Sql::exists` found.
+    pub fn confirm_filter(task: Option<&Self>, exists: Option<bool>) -> Result<()> {
+        task.filter(|_| exists == Some(false)).map_or(Ok(()), |task| Err(task.unknown()))
+    }
+
     pub fn unknown(&self) -> Error {
         match self {
             Self::Step(_) => Error::invalid(format!(

@@ -95,7 +95,7 @@ impl ChangeTool for UpdateSettings {
                 _ => change.save(&SETTINGS, (name, value.to_string()))?,
             }
         }
-        change.record(event);
+        change.record(event.about("the settings"));
         Ok(settings)
     }
 }

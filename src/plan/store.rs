@@ -1,11 +1,12 @@
 //! A task's row: the columns derived from it, and the SQL that knows how they are spelled.
 
-use super::reference::TaskRef;
-use super::task::{Place, Status, Task};
-use crate::kernel::prelude::*;
+use std::collections::BTreeMap;
 
-/// The history log of tasks.
-pub const LOG: &str = "task";
+use serde_json::json;
+
+use super::reference::TaskRef;
+use super::task::{Holder, Place, Priority, Status, Task};
+use crate::kernel::prelude::*;
 
 const TASKS: Table = Table::new(
     "tasks",
@@ -19,6 +20,9 @@ const TASKS: Table = Table::new(
         "is_blocked",
         "priority",
         "schedule",
+        "urgency",
+        "depends_on",
+        "claim_expires_at",
         "completed_at",
         "deleted_at",
         "labels",
@@ -37,19 +41,41 @@ pub(super) const SOURCES: Table = Table::new("task_sources", &["source"], &["tas
 /// Tasks in the plan that are not done.
 pub const OPEN: &str = "place = 'plan' AND status IN ('todo', 'doing')";
 
-/// Spelled as in the partial indexes that serve it.
-pub const DONE: &str = "place = 'plan' AND status = 'done'";
+/// `FROM` the tasks that a row of `tasks` still waits for.
+pub const UNFINISHED_DEPENDENCIES: &str = "FROM json_each(tasks.depends_on) CROSS JOIN tasks awaited
+    ON awaited.workspace_id = tasks.workspace_id AND awaited.id = value
+    WHERE awaited.status <> 'done' AND awaited.place <> 'trash'";
 
-/// Tasks that can be started, wherever they are kept.
-pub const READY: &str = "status <> 'done' AND NOT is_blocked AND NOT EXISTS (
-    SELECT 1 FROM tasks child INDEXED BY tasks_by_parent
-    WHERE child.workspace_id = tasks.workspace_id AND child.parent_id = tasks.id
-      AND child.place = 'plan' AND child.status <> 'done')";
+/// Tasks that can be started, whoever has claimed them.
+pub fn ready() -> Sql {
+    sql!(format!(
+        "status <> 'done' AND NOT is_blocked AND place NOT LIKE 'inbox%'
+         AND (depends_on IS NULL OR NOT EXISTS (SELECT 1 {UNFINISHED_DEPENDENCIES}))
+         AND NOT EXISTS (SELECT 1 FROM tasks child INDEXED BY tasks_by_parent
+           WHERE child.workspace_id = tasks.workspace_id AND child.parent_id = tasks.id
+             AND child.place = 'plan' AND child.status <> 'done')"
+    ))
+}
+
+pub fn done_on(day: Day, zone: Zone) -> Sql {
+    let (start, end) = zone.span(day);
+    sql!("place = 'plan' AND status = 'done' AND completed_at >= ? AND completed_at < ?", start, end)
+}
+
+pub fn held_by(holder: Option<&Holder>) -> Sql {
+    holder.map_or(sql!("false"), |holder| sql!("doc -> 'claimedBy' = json(?)", json!(holder).to_string()))
+}
 
 /// What the rules remember about a task and tools do not show.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Private {
+    /// The agent that wrote each criterion, by a hash of its words.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub authors: BTreeMap<String, String>,
+    /// When each holder last gave it up.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub releases: BTreeMap<String, Millis>,
     /// The next occurrence that completing this one made.
     pub successor: Option<String>,
 }
@@ -61,11 +87,19 @@ pub(super) fn tally(task: &Task) -> Tally {
     (task.project_id.clone().unwrap_or_default(), task.place(), task.status)
 }
 
+/// The columns of `TASKS`, which are more than serde takes as a tuple.
+#[derive(Serialize)]
+#[rustfmt::skip]
+struct Row<'a>(
+    &'a str, i64, Place, Status, &'a str, &'a Option<String>, bool, bool, Option<Priority>, String, String,
+    &'a Option<Vec<String>>, Option<Millis>, Option<Millis>, Option<Millis>, String, String, &'a Private, &'a Task,
+);
+
 pub(super) fn save(change: &mut Change, task: &Task, private: &Private) -> Result<()> {
     let labels: String = task.labels.iter().map(|label| label_mark(label)).collect();
     let texts = [&task.title].into_iter().chain(&task.note).chain(&task.resume_note).chain(&task.labels);
     let search = texts.map(|text| fold(text)).collect::<Vec<_>>().join("\u{1f}");
-    let row = (
+    let row = Row(
         &task.id,
         task.number,
         task.place(),
@@ -76,6 +110,9 @@ pub(super) fn save(change: &mut Change, task: &Task, private: &Private) -> Resul
         task.blocked_reason.is_some(),
         task.priority,
         schedule(task),
+        urgency(task),
+        &task.depends_on,
+        task.claim_expires_at,
         task.completed_at,
         task.deleted_at,
         labels,
@@ -89,8 +126,18 @@ pub(super) fn save(change: &mut Change, task: &Task, private: &Private) -> Resul
 /// Sorts undated tasks first, and a day's timed tasks before its untimed ones.
 pub(super) fn schedule(task: &Task) -> String {
     let day = task.due_date.map_or("0000-00-00".into(), |day| day.to_string());
-    let time = task.due_time.map_or("24:00".into(), |time| time.to_string());
-    format!("{day}|{time}|{:013}|{}", task.created_at, task.id)
+    format!("{day}|{}|{:013}|{}", time_of(task), task.created_at, task.id)
+}
+
+/// Sorts by priority, then as `schedule` does but with undated tasks last, then by number.
+fn urgency(task: &Task) -> String {
+    let rank = task.priority.unwrap_or(Priority::Medium) as u8;
+    let day = task.due_date.map_or("9999-99-99".into(), |day| day.to_string());
+    format!("{rank}{day}{}{:013}{:010}", time_of(task), task.created_at, task.number)
+}
+
+fn time_of(task: &Task) -> String {
+    task.due_time.map_or("24:00".into(), |time| time.to_string())
 }
 
 pub fn due_before(day: Day) -> Sql {
@@ -98,7 +145,7 @@ pub fn due_before(day: Day) -> Sql {
 }
 
 pub fn overdue(today: Day) -> Sql {
-    sql!(OPEN).and([due_before(today)])
+    sql!("place IN ('plan', 'inbox') AND status IN ('todo', 'doing')").and([due_before(today)])
 }
 
 /// SQL for a task without its long fields, which is all that a `Brief` needs read.
@@ -149,9 +196,9 @@ pub fn within(workspace: &str) -> Sql {
     sql!("FROM tasks WHERE workspace_id = ?", workspace)
 }
 
-/// The same, for a query with a condition on `parent_id`, which narrows it more than any other can.
-pub fn subtasks_within(workspace: &str) -> Sql {
-    sql!("FROM tasks INDEXED BY tasks_by_parent WHERE workspace_id = ?", workspace)
+/// The same, where we know better than SQLite which index narrows the query most.
+pub fn by_index(index: &'static str, workspace: &str) -> Sql {
+    sql!(format!("FROM tasks INDEXED BY {index} WHERE workspace_id = ?"), workspace)
 }
 
 /// How many tasks there are, read from `task_counts`. Takes conditions on project, place and status.

@@ -1,6 +1,7 @@
 //! A task, as it is stored and as tools return it.
 
 use super::repeat::Repeat;
+use crate::kernel::oversight::Subject;
 use crate::kernel::prelude::*;
 
 #[skip_serializing_none]
@@ -29,6 +30,12 @@ pub struct Task {
     pub project_id: Option<String>,
     pub parent_id: Option<String>,
     pub checklist: Option<Vec<ChecklistItem>>,
+    pub acceptance: Option<Vec<Criterion>>,
+    pub depends_on: Option<Vec<String>>,
+    pub claimed_by: Option<Holder>,
+    pub claim_expires_at: Option<Millis>,
+    pub proposed_at: Option<Millis>,
+    pub merged_into: Option<String>,
     pub reminders: Option<Vec<Reminder>>,
     pub proof: Option<Proof>,
     pub source: Option<Source>,
@@ -53,7 +60,9 @@ named_enum! {
 named_enum! {
     /// Where a task is kept. Each view looks in its own places, by index.
     #[derive(PartialOrd, Ord)]
-    pub enum Place { Plan = "plan", Archive = "archive", Trash = "trash" }
+    pub enum Place {
+        Plan = "plan", Archive = "archive", Trash = "trash", Inbox = "inbox", InboxArchive = "inbox-archive",
+    }
 }
 
 named_enum! {
@@ -72,6 +81,24 @@ pub struct ChecklistItem {
     pub id: String,
     pub title: String,
     pub done: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Criterion {
+    pub id: String,
+    pub text: String,
+    pub met: bool,
+}
+
+/// Who has a claim: a key or a connection, and perhaps one of the agents that share it.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Holder {
+    pub key_id: Option<String>,
+    pub connection_id: Option<String>,
+    pub name: String,
+    pub worker: Option<String>,
 }
 
 /// Either `minutesBefore`, or `time` with an optional `daysBefore`.
@@ -132,11 +159,26 @@ impl Source {
 
 impl Task {
     pub fn place(&self) -> Place {
-        match (self.deleted_at, self.archived_at) {
-            (Some(_), _) => Place::Trash,
-            (None, Some(_)) => Place::Archive,
-            (None, None) => Place::Plan,
+        match (self.deleted_at, self.archived_at, self.proposed_at) {
+            (Some(_), ..) => Place::Trash,
+            (None, Some(_), None) => Place::Archive,
+            (None, Some(_), Some(_)) => Place::InboxArchive,
+            (None, None, Some(_)) => Place::Inbox,
+            (None, None, None) => Place::Plan,
         }
+    }
+
+    pub(super) fn subject(&self) -> Subject {
+        Subject {
+            id: self.id.clone(),
+            number: self.number,
+            title: self.title.clone(),
+            version: self.updated_at,
+        }
+    }
+
+    pub(super) fn trashed(self, now: Millis) -> Self {
+        Self { deleted_at: self.deleted_at.or(Some(now)), is_now: false, ..self }
     }
 
     pub fn brief(&self) -> Brief {
@@ -153,11 +195,21 @@ impl Task {
         }
     }
 
+    pub(super) fn refuse_if_proposed(&self) -> Result<()> {
+        match self.proposed_at {
+            Some(_) => Err(Error::invalid(format!(
+                "#{} is a proposal. The owner must accept it first.",
+                self.number
+            ))),
+            None => Ok(()),
+        }
+    }
+
     /// For work that only a task in the plan can be given.
     pub(super) fn refuse_unless_in_plan(&self) -> Result<()> {
         match self.place() {
             Place::Archive => Err(Error::invalid(format!("#{} is archived. Restore it first.", self.number))),
-            _ => self.refuse_if_trashed(),
+            _ => self.refuse_if_trashed().and(self.refuse_if_proposed()),
         }
     }
 

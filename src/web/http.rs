@@ -150,11 +150,13 @@ pub fn see_other(location: String) -> Response {
 
 pub fn status_of(error: &Error) -> StatusCode {
     match error.code {
-        Code::InvalidArgument => StatusCode::UNPROCESSABLE_ENTITY,
+        Code::InvalidArgument | Code::BadState => StatusCode::UNPROCESSABLE_ENTITY,
         Code::NotFound => StatusCode::NOT_FOUND,
         Code::PreconditionFailed => StatusCode::PRECONDITION_FAILED,
         Code::Conflict => StatusCode::CONFLICT,
-        Code::Forbidden | Code::InsufficientScope => StatusCode::FORBIDDEN,
+        Code::Forbidden | Code::InsufficientScope | Code::AgentsPaused | Code::ApprovalRequired => {
+            StatusCode::FORBIDDEN
+        }
         Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,
         Code::Unauthenticated => StatusCode::UNAUTHORIZED,
         Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,

@@ -61,6 +61,12 @@ test("a later one keeps the owner and the settings, and can move to a domain", a
   assert.match(await admin("sign-in-link"), /^https:\/\/plan\.example\.com\/sign-in\/link/);
 });
 
+test("a failed move leaves Daybook at its old address", async () => {
+  await assert.rejects(deploy({ DAYBOOK_URL: "https://not-in-this-account.example" }), /Going back/);
+  assert.match(steps().at(-1), /DAYBOOK_URL:https:\/\/plan\.example\.com /);
+  assert.match(await admin("sign-in-link"), /^https:\/\/plan\.example\.com\//);
+});
+
 test("a bad setting is never deployed", async () => {
   await assert.rejects(deploy({ DAYBOOK_CHANGES_PER_MINUTE: "many" }), /DAYBOOK_CHANGES_PER_MINUTE must be/);
   assert.deepEqual(steps(), ["d1 migrations apply DB --remote"]);

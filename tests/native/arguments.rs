@@ -12,7 +12,7 @@ fn a_refusal_names_the_argument_and_what_is_accepted() {
         (json!({ "title": 7 }), "`title` must be text of 1 to 500 characters; got 7"),
         (json!({ "due": "today" }), "`due` is not a known argument; accepted: title, note, dueDate"),
         (json!({ "dueDate": "2027-02-30" }), "`dueDate` must be a real day as YYYY-MM-DD"),
-        (json!({ "client_id": "x" }), "clientId, dryRun."),
+        (json!({ "client_id": "x" }), "clientId, dryRun, approvalId."),
         (json!({ "repeat": 5 }), "`repeat` must be an object with every and interval, or an RRULE; got 5"),
         (json!({ "dueDate": "2027-1\t-02" }), "`dueDate` must be a real day"),
         (json!({ "dueDate": "2027-2-3" }), "`dueDate` must be a real day"),

@@ -2,54 +2,10 @@
 
 use std::fs;
 
-use daybook::calls::catalogue::{Profile, TOOLS};
 use daybook::calls::schemas;
-use daybook::kernel::tool::Tool;
 
+use crate::examples::{example, example_with, furnished, served};
 use crate::support::*;
-
-fn served() -> impl Iterator<Item = &'static Tool> {
-    TOOLS.iter().filter(|tool| Profile::Default.serves(tool))
-}
-
-/// A plan in which every example succeeds, and every example of a change changes something.
-pub fn furnished() -> Client {
-    let owner = World::new().owner();
-    owner.ok("add_project", json!({ "name": "Home" }));
-    owner.add(json!({ "title": "Water plants", "dueDate": "today", "checklist": [{ "title": "Ferns" }] }));
-    owner.add(json!({ "title": "Old idea" }));
-    owner.on(2, "delete_task", json!({}));
-    owner
-}
-
-pub fn example(tool: &str) -> Value {
-    match tool {
-        "add_task" => json!({ "title": "New" }),
-        "update_task" => json!({ "taskId": "#1", "title": "Renamed" }),
-        "set_status" => json!({ "taskId": "#1", "status": "doing" }),
-        "reschedule_task" => json!({ "taskId": "#1", "dueDate": "tomorrow" }),
-        "set_now" | "complete_task" | "archive_task" | "delete_task" | "get_task" => {
-            json!({ "taskId": "#1" })
-        }
-        "restore_task" => json!({ "taskId": "#2" }),
-        "check_item" => json!({ "taskId": "#1", "itemId": "c1" }),
-        "add_comment" => json!({ "taskId": "#1", "text": "Half done" }),
-        "apply_changes" => json!({ "changes": [{ "tool": "add_task", "arguments": { "title": "New" } }] }),
-        "add_project" => json!({ "name": "Work" }),
-        "update_project" => json!({ "projectId": "Home", "color": "teal" }),
-        "delete_project" => json!({ "projectId": "Home" }),
-        "update_settings" => json!({ "summaryTime": "07:30" }),
-        "search" => json!({ "query": "plants" }),
-        "fetch" => json!({ "id": "#1" }),
-        _ => json!({}),
-    }
-}
-
-pub fn example_with(tool: &str, name: &str, value: impl Into<Value>) -> Value {
-    let mut arguments = example(tool);
-    arguments[name] = value.into();
-    arguments
-}
 
 #[test]
 fn generated_files_are_current() {
@@ -75,6 +31,7 @@ fn definitions_suit_every_client() {
         let options = schema["anyOf"].as_array().into_iter().flatten();
         fields.chain(options).chain(schema.get("items")).for_each(|inner| check(inner, tool));
     }
+    let owner = furnished();
     for tool in served() {
         let (name, definition) = (tool.about.name, schemas::definition(tool));
         assert!(name.len() <= 40 && name.chars().all(|letter| matches!(letter, 'a'..='z' | '0'..='9' | '_')));
@@ -84,7 +41,10 @@ fn definitions_suit_every_client() {
             (&json!("object"), &json!("object"))
         );
         check(&definition["inputSchema"], name);
-        assert!(jsonschema::is_valid(&definition["inputSchema"], &example(name)), "{name} needs an example");
+        assert!(
+            jsonschema::is_valid(&definition["inputSchema"], &example(&owner, name)),
+            "{name} needs an example"
+        );
     }
 }
 
@@ -92,7 +52,7 @@ fn definitions_suit_every_client() {
 fn only_additive_tools_say_they_are_not_idempotent() {
     let additive: Vec<_> =
         served().filter(|tool| !tool.about.idempotent).map(|tool| tool.about.name).collect();
-    assert_eq!(additive, ["add_task", "add_project", "add_comment", "apply_changes"]);
+    assert_eq!(additive, ["add_task", "add_project", "claim_next", "add_comment", "apply_changes"]);
 }
 
 #[test]
@@ -100,7 +60,7 @@ fn a_read_saves_nothing_and_takes_one_round_trip() {
     let owner = furnished();
     let before = owner.world.db.dump();
     for tool in served().filter(|tool| tool.is_read_only()) {
-        owner.ok(tool.about.name, example(tool.about.name));
+        owner.ok(tool.about.name, example(&owner, tool.about.name));
         assert_has(
             owner.world.log.borrow().last().unwrap(),
             json!({ "call": tool.about.name, "roundTrips": 1 }),
@@ -114,10 +74,10 @@ fn a_change_can_be_previewed_and_takes_two_round_trips_at_most() {
     for name in served().filter(|tool| !tool.is_read_only()).map(|tool| tool.about.name) {
         let owner = furnished();
         let before = owner.world.db.dump();
-        assert_eq!(owner.ok(name, example_with(name, "dryRun", true))["dryRun"], true, "{name}");
+        assert_eq!(owner.ok(name, example_with(&owner, name, "dryRun", true))["dryRun"], true, "{name}");
         assert!(before == owner.world.db.dump(), "a dry run of {name} saved something");
         owner.world.db.round_trips.take();
-        owner.ok(name, example(name));
+        owner.ok(name, example(&owner, name));
         assert!(owner.world.db.round_trips.get() <= 2, "{name}");
         assert!(before != owner.world.db.dump(), "the example of {name} changes nothing");
     }
@@ -127,7 +87,7 @@ fn a_change_can_be_previewed_and_takes_two_round_trips_at_most() {
 fn a_repeated_client_id_applies_nothing() {
     for name in served().filter(|tool| tool.takes_client_id()).map(|tool| tool.about.name) {
         let owner = furnished();
-        let arguments = example_with(name, "clientId", "once");
+        let arguments = example_with(&owner, name, "clientId", "once");
         let first = owner.ok(name, arguments.clone());
         let saved = owner.world.db.dump();
         match owner.call(name, arguments) {
@@ -140,18 +100,22 @@ fn a_repeated_client_id_applies_nothing() {
 
 #[test]
 fn scope_and_ownership_bind_every_tool() {
-    let world = furnished().world;
+    let owner = furnished();
+    let world = &owner.world;
     let (reader, agent) =
         (world.key(json!({ "name": "R", "kind": "cli", "scope": "read" })), world.agent("A"));
     let listed = |client: &Client| each(&client.rpc("tools/list", json!({})).json["result"]["tools"], "name");
     let (for_reader, for_agent, before) = (listed(&reader), listed(&agent), world.db.dump());
     for tool in served() {
         let name = tool.about.name;
-        assert_eq!(reader.raw_call(name, example(name)).status, if tool.is_read_only() { 200 } else { 403 });
+        assert_eq!(
+            reader.raw_call(name, example(&owner, name)).status,
+            if tool.is_read_only() { 200 } else { 403 }
+        );
         assert_eq!(for_reader.as_array().unwrap().contains(&name.into()), tool.is_read_only(), "{name}");
         assert_eq!(for_agent.as_array().unwrap().contains(&name.into()), !tool.about.owner_only, "{name}");
         if tool.about.owner_only {
-            agent.refused(name, example(name)).is("forbidden", "owner");
+            agent.refused(name, example(&owner, name)).is("forbidden", "owner");
         }
     }
     assert_eq!(before, world.db.dump());
@@ -163,8 +127,9 @@ fn another_account_sees_and_reaches_nothing() {
     let stranger = owner.world.stranger();
     let (task, plan) = (owner.task(1), owner.ok("list_all", json!({})));
     for name in served().map(|tool| tool.about.name) {
-        let arguments =
-            serde_json::from_str(&example(name).to_string().replace("#1", task["id"].as_str().unwrap()));
+        let arguments = serde_json::from_str(
+            &example(&owner, name).to_string().replace("#1", task["id"].as_str().unwrap()),
+        );
         if let Ok(result) = stranger.call(name, arguments.unwrap()) {
             assert!(
                 !["Water plants", "Old idea", "Home"].iter().any(|text| result.to_string().contains(text)),
@@ -198,7 +163,8 @@ fn any_value_in_any_argument_is_taken_or_briefly_refused() {
         let definition = schemas::definition(tool);
         for argument in definition["inputSchema"]["properties"].as_object().unwrap().keys() {
             for value in &odd {
-                let Err(refusal) = owner.call(name, example_with(name, argument, value.clone())) else {
+                let Err(refusal) = owner.call(name, example_with(&owner, name, argument, value.clone()))
+                else {
                     continue;
                 };
                 assert!(
@@ -208,7 +174,22 @@ fn any_value_in_any_argument_is_taken_or_briefly_refused() {
             }
         }
         owner
-            .refused(name, example_with(name, "surprise", 1))
+            .refused(name, example_with(&owner, name, "surprise", 1))
             .is("invalid_argument", "`surprise` is not a known");
     }
+}
+
+#[test]
+fn an_agents_tools_fit_the_smallest_clients() {
+    let listed = World::new().agent("A").post(
+        "/mcp/plan",
+        &[],
+        json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/list" }),
+    );
+    let tools = listed.json["result"]["tools"].as_array().unwrap();
+    let size =
+        |tool: &Value| json!([tool["name"], tool["description"], tool["inputSchema"]]).to_string().len();
+    let bytes: usize = tools.iter().map(size).sum();
+    println!("{} tools, {bytes} bytes", tools.len());
+    assert!(tools.len() <= 40 && bytes <= 30_000);
 }

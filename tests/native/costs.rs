@@ -1,8 +1,6 @@
 //! Cost follows the answer, not the table. It is counted in steps of SQLite's machine, never timed.
 
-use daybook::calls::catalogue::{Profile, TOOLS};
-
-use crate::catalogue::{example, furnished};
+use crate::examples::{example, furnished, question, served};
 use crate::support::*;
 
 /// Tasks that none of the calls below has reason to look at: done long ago, archived, or due far ahead.
@@ -21,10 +19,10 @@ fn pad(owner: &Client, rounds: usize) {
 #[test]
 fn no_call_works_harder_in_a_larger_plan() {
     // Text search scans by design. The rest would return more, and are given limits below.
-    let unbounded = ["search", "list_all", "board"];
-    let tools =
-        TOOLS.iter().filter(|tool| Profile::Default.serves(tool) && !unbounded.contains(&tool.about.name));
-    let mut calls = vec![
+    // The reports count the open tasks, and have their own test.
+    let unbounded = ["search", "list_all", "board", "agent_brief", "plan_health"];
+    let tools = || served().map(|tool| tool.about.name).filter(|name| !unbounded.contains(name));
+    let calls = vec![
         ("list_all", json!({ "limit": 20 })),
         ("list_all", json!({ "limit": 20, "includeArchived": true, "status": ["todo", "done"] })),
         ("list_all", json!({ "projectId": "Home" })),
@@ -41,23 +39,54 @@ fn no_call_works_harder_in_a_larger_plan() {
         ("update_task", json!({ "taskId": "#1", "parentId": "#30" })),
         ("add_task", json!({ "title": "x", "source": { "kind": "mail", "ref": "1" }, "parentId": "#1" })),
     ];
-    calls.extend(tools.map(|tool| (tool.about.name, example(tool.about.name))));
+    assert_level(pad, |owner| {
+        calls.iter().cloned().chain(tools().map(|name| (name, example(owner, name)))).collect()
+    });
+}
+
+#[test]
+fn finished_tasks_add_nothing_to_the_reports_or_to_claiming() {
+    let finish = |owner: &Client, rounds: usize| {
+        let now = owner.world.now.replace(owner.world.now.get() - 2 * DAY);
+        for round in 0..4 * rounds {
+            let add = json!({ "tool": "add_task", "arguments": { "title": "Padding", "dependsOn": ["#1"], "projectId": "Home" } });
+            let on_each = |tool| {
+                (1..=25)
+                    .map(move |step| json!({ "tool": tool, "arguments": { "taskId": format!("${step}") } }))
+            };
+            let end = ["complete_task", "archive_task", "delete_task"][round % 3];
+            let changes: Vec<_> =
+                std::iter::repeat_n(add, 25).chain(on_each("claim_task")).chain(on_each(end)).collect();
+            owner.ok("apply_changes", json!({ "changes": changes }));
+            owner.ok("request_approval", question());
+        }
+        owner.world.now.set(now);
+    };
+    assert_level(finish, |_| {
+        let plain = ["agent_brief", "plan_health", "claim_next"].map(|name| (name, json!({})));
+        plain.into_iter().chain([("claim_next", json!({ "projectId": "Home" }))]).collect()
+    });
+}
+
+/// No call may cost more after four times the padding.
+fn assert_level(pad: fn(&Client, usize), calls: impl Fn(&Client) -> Vec<(&'static str, Value)>) {
     let [small, large] = [2, 8].map(|rounds| {
         let owner = furnished();
         pad(&owner, rounds);
-        let steps = |(tool, arguments): &(&str, Value)| {
+        let steps = |(tool, arguments): (&'static str, Value)| {
             owner.world.db.connection.execute_batch("SAVEPOINT trial").unwrap();
             owner.world.evict_writers();
+            // The trial before may have left its own caller in the cache.
+            owner.id();
             owner.ok(tool, arguments.clone());
             owner.world.db.connection.execute_batch("ROLLBACK TO trial; RELEASE trial").unwrap();
-            owner.world.log.borrow().last().unwrap()["rowsRead"].as_u64().unwrap()
+            (
+                owner.world.log.borrow().last().unwrap()["rowsRead"].as_u64().unwrap(),
+                format!("{tool} {arguments}"),
+            )
         };
-        calls.iter().map(steps).collect::<Vec<_>>()
+        calls(&owner).into_iter().map(steps).collect::<Vec<_>>()
     });
-    let grown: Vec<_> = calls
-        .iter()
-        .zip(small.iter().zip(large))
-        .filter(|(_, (small, large))| *large > **small + 50)
-        .collect();
-    assert!(grown.is_empty(), "{grown:#?}");
+    let grown: Vec<_> = small.iter().zip(large).filter(|(small, large)| large.0 > small.0 + 50).collect();
+    assert!(grown.is_empty(), "{grown:?}");
 }

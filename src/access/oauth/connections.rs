@@ -30,10 +30,10 @@ pub struct Connection {
     pub created_at: Millis,
 }
 
-/// Those in use, newest first, each with when it was last used.
-pub fn all(cx: Context) -> Query<Vec<(Connection, Millis)>> {
+/// Those in use, newest first, each with when it was last used, and 1 if it may be sent to an approval's page.
+pub fn all(cx: Context) -> Query<Vec<(Connection, Millis, u8)>> {
     sql!(
-        "SELECT json_array(json(doc), last_used_at) FROM connections
+        "SELECT json_array(json(doc), last_used_at, elicits) FROM connections
          WHERE workspace_id = ? AND last_used_at IS NOT NULL AND expires_at > ? ORDER BY id DESC",
         cx.workspace,
         cx.now
@@ -59,14 +59,22 @@ pub(super) fn open(gate: &Gate, user_id: &str, ask: &Ask, scopes: Scopes) -> (St
     };
     let (code, token) = tokens::issue(gate, user_id, &connection.id, Kind::Code, &terms);
     let insert = sql!(
-        "INSERT INTO connections VALUES (?, ?, ?, NULL, ?, ?)",
+        "INSERT INTO connections VALUES (?, ?, ?, NULL, ?, 1, ?)",
         user_id,
         &connection.id,
         &connection.id,
         gate.now + Kind::Code.lifetime(),
         serde_json::json!(connection).to_string()
     );
-    (code, forget_expired(user_id, gate.now).chain([insert, token]).collect())
+    // An app that connects again, as it must for a wider scope, is still bound by the owner's rules for it.
+    let inherit = sql!(
+        "INSERT INTO policies SELECT workspace_id, ?1, tool, rule, updated_at FROM policies WHERE workspace_id = ?2
+           AND credential_id = (SELECT max(id) FROM connections WHERE workspace_id = ?2 AND doc ->> 'clientId' = ?3)",
+        &connection.id,
+        user_id,
+        &ask.client_id
+    );
+    (code, [inherit].into_iter().chain(forget_expired(user_id, gate.now)).chain([insert, token]).collect())
 }
 
 /// Records a consent and gives its code, unless the user's API access is off.
@@ -93,5 +101,32 @@ impl ChangeTool for RevokeConnection {
 
     async fn run(self, change: &mut Change<'_>) -> Result<Removed> {
         users::remove(change, "connections", "connected app", self.id.0).await
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct SetElicitation {
+    id: Text<1, 64>,
+    allowed: bool,
+}
+
+impl ChangeTool for SetElicitation {
+    const ABOUT: About = About::new(
+        Scope::InPerson,
+        "set_elicitation",
+        "Set approval prompts",
+        "Stops asking an app to open approvals' pages, for one that offers to and then hangs.",
+    );
+    type Output = Self;
+
+    async fn run(self, change: &mut Change<'_>) -> Result<Self> {
+        change.execute(sql!(
+            "UPDATE connections SET elicits = ? WHERE workspace_id = ? AND id = ?",
+            self.allowed,
+            change.workspace,
+            &self.id.0
+        ));
+        users::restamp(change);
+        Ok(self)
     }
 }

@@ -17,9 +17,13 @@ impl Scopes {
         Self::OFFLINE,
     ];
 
-    /// The supported ones among the names, in the usual order.
+    /// The supported ones among the names, in the usual order. Changing brings reading with it, since a change
+    /// answers with its record.
     pub fn among<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
-        let names: Vec<_> = names.into_iter().collect();
+        let mut names: Vec<_> = names.into_iter().collect();
+        for (write, read) in [(Scope::PlanWrite, Scope::PlanRead), (Scope::BooksWrite, Scope::BooksRead)] {
+            names.extend(names.contains(&write.as_str()).then_some(read.as_str()));
+        }
         Self(Self::SUPPORTED.into_iter().filter(|known| names.contains(known)).map(Into::into).collect())
     }
 

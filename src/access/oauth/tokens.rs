@@ -6,6 +6,7 @@ use crate::access::users::{self, User};
 use crate::access::{Access, Gate};
 use crate::kernel::caller::{Credential, Via};
 use crate::kernel::db::Database;
+use crate::kernel::oversight::Policy;
 use crate::kernel::prelude::*;
 use crate::kernel::secret;
 
@@ -77,15 +78,18 @@ struct Held {
     connection: Connection,
     limiter: String,
     user: User,
+    elicits: u8,
+    policies: Vec<Policy>,
 }
 
 fn select(hash: &str) -> Sql {
     sql!(
         format!(
-            "SELECT json_array(hash, kind, json(token.doc), token.expires_at, spent_at, json(app.doc), limiter, {})
+            "SELECT json_array(hash, kind, json(token.doc), token.expires_at, spent_at, json(app.doc), limiter, {}, elicits, {})
              FROM tokens token JOIN connections app ON app.workspace_id = token.workspace_id AND app.id = connection_id
              JOIN users user ON user.id = token.workspace_id WHERE hash = ?",
-            users::JSON
+            users::JSON,
+ crate::access::policies_of("app.id")
         ),
         hash
     )
@@ -110,7 +114,11 @@ pub(in crate::access) async fn authenticate(
         let credential =
             Credential { via: Via::Connection, id: held.connection.id, name: held.connection.name };
         let access = held.user.through(credential, Actor::Agent, held.terms.scopes.powers(), held.limiter)?;
-        Some(Access { audience: Some(held.terms.audience), ..access.until(Some(held.expires_at)) })
+        Some(Access {
+            audience: Some(held.terms.audience),
+            elicits: held.elicits == 1,
+            ..access.until(Some(held.expires_at)).bound_by(held.policies)
+        })
     }))
 }
 
@@ -161,11 +169,13 @@ impl Exchange<'_> {
 
     pub async fn refresh(&self, token: &str, scopes: Option<Scopes>) -> Result<Issued, Refusal> {
         let held = self.find(token, Kind::Refresh).await?;
-        let is_narrower = |asked: &Scopes| asked.names().all(|name| held.terms.scopes.has(name));
-        if !scopes.as_ref().is_none_or(is_narrower) {
+        // Clients repeat what they first asked for, some of which may never have been granted.
+        let scopes =
+            scopes.map(|asked| held.terms.scopes.keeping(|name| asked.has(name) || name == Scopes::OFFLINE));
+        if scopes.as_ref().is_some_and(|kept| kept.powers().is_empty()) {
             return Err(Refusal::new(
                 "invalid_scope",
-                format!("scope may only shrink from {}.", held.terms.scopes),
+                format!("scope must name some of {}.", held.terms.scopes),
             ));
         }
         self.spend(held, scopes, sql!("spent_at IS NULL OR spent_at >= ?", self.gate.now - GRACE)).await

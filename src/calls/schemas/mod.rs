@@ -8,7 +8,7 @@ use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
 use super::catalogue::{Profile, TOOLS};
-use super::submission::Controls;
+use super::submission::Shared;
 use crate::kernel::error::ToolError;
 use crate::kernel::tool::Tool;
 
@@ -24,7 +24,7 @@ pub fn files() -> Vec<(String, String)> {
 
 pub fn definition(tool: &Tool) -> Value {
     let about = tool.about;
-    json!({
+    let mut definition = json!({
         "name": about.name,
         "title": about.title,
         "description": about.description,
@@ -37,7 +37,12 @@ pub fn definition(tool: &Tool) -> Value {
             "idempotentHint": about.idempotent,
             "openWorldHint": false,
         },
-    })
+    });
+    if let (Some(uri), Some(fields)) = (about.card, definition.as_object_mut()) {
+        // Older hosts read the flat key.
+        fields.insert("_meta".into(), json!({ "ui": { "resourceUri": uri }, "ui/resourceUri": uri }));
+    }
+    definition
 }
 
 fn input(tool: &Tool) -> Value {
@@ -46,11 +51,11 @@ fn input(tool: &Tool) -> Value {
         SchemaSettings::draft2020_12().with(|it| it.inline_subschemas = true).into_generator();
     let [own, _] = tool.schemas;
     let own = own(&mut generator);
-    let controls = Controls::json_schema(&mut generator);
+    let shared = Shared::json_schema(&mut generator);
     let properties = |schema: &schemars::Schema| {
         schema.get("properties").and_then(Value::as_object).cloned().unwrap_or_default().into_iter()
     };
-    let taken = properties(&controls).filter(|(name, _)| Controls::names(tool).contains(&name.as_str()));
+    let taken = properties(&shared).filter(|(name, _)| Shared::names(tool).contains(&name.as_str()));
     let mut schema = json!({
         "type": "object",
         "properties": properties(&own).chain(taken).collect::<Map<_, _>>(),

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::calls::submission::Controls;
+use crate::calls::submission::Shared;
 use crate::kernel::tool::Tool;
 
 const INTRODUCTION: &str = "# Tool reference
@@ -21,17 +21,17 @@ pub fn render(definitions: &[(&Tool, Value)]) -> String {
 
 fn section(tool: &Tool, input: &Value) -> String {
     let about = tool.about;
-    let controls = Controls::names(tool);
+    let shared = Shared::names(tool);
     let marks = [
         Some(format!("Scope `{}`", about.scope.as_str())),
         tool.is_read_only().then(|| "read-only".into()),
         about.destructive.then(|| "destructive".into()),
         about.owner_only.then(|| "owner only".into()),
-        (!controls.is_empty()).then(|| format!("takes `{}`", controls.join("`, `"))),
+        (!shared.is_empty()).then(|| format!("takes `{}`", shared.join("`, `"))),
     ];
     let marks = marks.into_iter().flatten().collect::<Vec<_>>().join("; ");
     let rows: String = fields(input)
-        .filter(|(name, ..)| !controls.contains(&name.as_str()))
+        .filter(|(name, ..)| !shared.contains(&name.as_str()))
         .map(|(name, schema, required)| {
             let bold = if required { "**" } else { "" };
             format!("| {bold}`{name}`{bold} | {} | {} |\n", shape(schema), note(schema))

@@ -55,6 +55,11 @@ pub fn cut(text: &str, limit: usize) -> String {
     text.chars().take_while(fits).collect()
 }
 
+/// Text that is only white space counts as not given.
+pub fn unless_blank(text: Option<impl Into<String>>) -> Option<String> {
+    text.map(Into::into).filter(|text| !text.trim().is_empty())
+}
+
 /// The form in which two texts are equal if they differ only in case or in how accents are encoded.
 pub fn fold(text: &str) -> String {
     let folded = if text.is_ascii() {

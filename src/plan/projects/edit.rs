@@ -3,6 +3,7 @@
 use super::project::{self, Color, Icon, Name, Project};
 use super::reference::{ProjectFilter, ProjectRef, destination};
 use crate::kernel::history::{self, Event};
+use crate::kernel::oversight::Effect;
 use crate::kernel::prelude::*;
 use crate::plan::draft::Draft;
 use crate::plan::fields::ShortText;
@@ -67,6 +68,9 @@ impl ChangeTool for AddProject {
 
     async fn run(self, change: &mut Change<'_>) -> Result<AddedProject> {
         let label = self.from_label.as_deref();
+        if label.is_some() {
+            change.has_effect(Effect::Overlap("update_task"));
+        }
         let dropped_label = match (self.remove_label, label) {
             (Some(true), None) => return Err(Error::invalid("`removeLabel` needs `fromLabel`.")),
             (remove, label) => label.filter(|_| remove == Some(true)),
@@ -100,16 +104,27 @@ impl ChangeTool for AddProject {
             client_id: draft.change.client_id.map(Into::into),
         };
         project.save(draft.change, &draft.projects)?;
-        draft.change.record(Event::account("projectAdd", None, Some(history::fields(&project)?)));
-        let tasks = draft.tasks().cloned().collect();
+        let added = Event::account("projectAdd", None, Some(history::fields(&project)?));
+        draft.change.record(added.about(format!("the project {}", project.name)));
+        let cx = draft.change.context;
+        let (tasks, claimed): (_, Vec<_>) =
+            draft.tasks().cloned().partition(|task| task.refuse_if_claimed(cx).is_ok());
         let moved = move_tasks(&mut draft, tasks, Some(&project.id), dropped_label)?;
         draft.save()?;
-        let skip = |(id, number, project_id)| Skipped {
+        let skip = |reason: &str, (id, number, project_id)| Skipped {
             task: Moved { id, number },
-            reason: "It is already in a project.".into(),
+            reason: reason.into(),
             project_id,
         };
-        Ok(AddedProject { project, moved, skipped: elsewhere.into_iter().flatten().map(skip).collect() })
+        let mut skipped: Vec<_> =
+            elsewhere.into_iter().flatten().map(|task| skip("It is already in a project.", task)).collect();
+        skipped.extend(
+            claimed
+                .into_iter()
+                .map(|task| skip("Another agent has claimed it.", (task.id, task.number, None))),
+        );
+        skipped.sort_by_key(|skipped| skipped.task.number);
+        Ok(AddedProject { project, moved, skipped })
     }
 }
 
@@ -161,7 +176,10 @@ impl ChangeTool for UpdateProject {
         if let Some(event) = Event::account_edit("projectUpdate", before, &project)? {
             project.updated_at = change.now.max(before.updated_at + 1);
             project.save(change, &projects)?;
-            change.record(Event { subject_id: Some(project.id.clone()), ..event });
+            change.record(Event {
+                subject_id: Some(project.id.clone()),
+                ..event.about(format!("the project {}", before.name))
+            });
         }
         Ok(project)
     }

@@ -55,7 +55,7 @@ impl ReadTool for ListProjects {
             cx.workspace
         );
         let due = |when: Sql| {
-            let from = sql!("FROM tasks INDEXED BY tasks_by_schedule WHERE workspace_id = ?", cx.workspace);
+            let from = store::by_index("tasks_by_schedule", cx.workspace);
             let tasks = from.and([sql!(OPEN), when]);
             sql!("SELECT json_array(project_id, count(*))")
                 .then(tasks)

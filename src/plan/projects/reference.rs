@@ -99,10 +99,15 @@ impl ProjectFilter<'_> {
 
     /// Loads the queries, and refuses if the project is unknown.
     pub async fn load<Q: Queries>(&self, cx: Context<'_>, queries: Q) -> Result<Q::Output> {
-        let exists = self.project.map(|project| project.select_id(self.workspace).exists());
-        match (cx.load((queries, exists)).await?, self.project) {
-            ((_, Some(false)), Some(project)) => Err(project.unknown()),
-            ((output, _), _) => Ok(output),
-        }
+        let (output, exists) = cx.load((queries, self.exists())).await?;
+        self.confirm(exists).map(|()| output)
+    }
+
+    pub fn exists(&self) -> Option<Query<bool>> {
+        self.project.map(|project| project.select_id(self.workspace).exists())
+    }
+
+    pub fn confirm(&self, exists: Option<bool>) -> Result<()> {
+        self.project.filter(|_| exists == Some(false)).map_or(Ok(()), |project| Err(project.unknown()))
     }
 }

@@ -1,8 +1,9 @@
 use super::TaskChange;
 use crate::kernel::prelude::*;
+use crate::plan::criteria::{self, Criteria};
 use crate::plan::draft::Draft;
 use crate::plan::fields::{
-    self, Checklist, Labels, Links, LongText, Reminders, ShortText, SourceArgument, Title,
+    self, Checklist, DependsOn, Labels, Links, LongText, Reminders, ShortText, SourceArgument, Title,
 };
 use crate::plan::needs::Needs;
 use crate::plan::projects::ProjectRef;
@@ -25,6 +26,10 @@ pub struct AddTask {
     labels: Option<Labels>,
     links: Option<Links>,
     checklist: Option<Checklist>,
+    /// What must hold before an agent may complete it
+    acceptance: Option<Criteria>,
+    /// Tasks to finish first
+    depends_on: Option<DependsOn>,
     repeat: Option<RepeatArgument>,
     /// Left out, the defaults in settings apply; [] means none
     reminders: Option<Reminders>,
@@ -36,6 +41,8 @@ pub struct AddTask {
     /// The outside record that this comes from. The same kind and ref never make a second task
     source: Option<SourceArgument>,
     requested_by: Option<Trimmed<0, 200>>,
+    /// Puts it in the owner's inbox, not yet in the plan
+    proposal: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -62,6 +69,7 @@ impl TaskChange for AddTask {
         if let Some(parent) = &self.parent_id {
             needs.parent(parent, None);
         }
+        self.depends_on.iter().flat_map(|awaited| &awaited.0).for_each(|task| needs.task(task));
         if self.project_id.is_some() {
             needs.projects();
         }
@@ -73,7 +81,14 @@ impl TaskChange for AddTask {
             return Ok(known.clone());
         }
         let cx = draft.change.context;
+        let is_proposal = self.proposal == Some(true);
+        if is_proposal && matches!(self.status, Some(OpenStatus::Doing)) {
+            return Err(Error::invalid("A proposal's `status` must be todo."));
+        }
+        let proposer = (is_proposal && !cx.caller.actor.is_owner()).then(|| cx.caller.by());
         let mut task = Task {
+            proposed_at: is_proposal.then_some(cx.now),
+            acceptance: self.acceptance.map(criteria::read).transpose()?.flatten(),
             title: self.title.0,
             note: self.note.map(Into::into),
             due_date: self.due_date.map(|day| day.resolve(cx.today())),
@@ -89,12 +104,15 @@ impl TaskChange for AddTask {
             plan: self.plan.map(Into::into),
             blocked_reason: self.blocked_reason.map(Into::into),
             source,
-            requested_by: fields::unless_blank(self.requested_by),
+            requested_by: unless_blank(self.requested_by).or(proposer),
             client_id: draft.change.client_id.map(Into::into),
             ..draft.blank()
         };
         draft.set_project(&mut task, self.project_id.as_ref())?;
         draft.set_parent(&mut task, self.parent_id.as_ref())?;
-        draft.create(task, "create", None)
+        draft.set_dependencies(&mut task, &self.depends_on.map(|awaited| awaited.0).unwrap_or_default())?;
+        let task = draft.create(task, "create", None)?;
+        criteria::track(draft, &task, &[])?;
+        Ok(task)
     }
 }

@@ -17,12 +17,23 @@ pub use update::{RescheduleTask, UpdateTask};
 use super::draft::Draft;
 use super::needs::Needs;
 use super::task::Task;
+use crate::kernel::oversight::Effect;
 use crate::kernel::prelude::*;
 
 /// A change to tasks. It is a tool by itself, and can be one step of `apply_changes`.
 pub trait TaskChange: DeserializeOwned + JsonSchema + 'static {
     const ABOUT: About;
-    type Output: Serialize + JsonSchema + Subject;
+    type Output: Serialize + JsonSchema;
+
+    /// The tool that this call is a way of using, whose policy binds it too.
+    fn broader(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// A tool whose work this call does among other things.
+    fn overlap(&self) -> Option<&'static str> {
+        None
+    }
 
     fn needs(&self, needs: &mut Needs);
 
@@ -35,27 +46,39 @@ impl<T: TaskChange> ChangeTool for T {
 
     async fn run(self, change: &mut Change<'_>) -> Result<Self::Output> {
         let mut needs = Needs::default();
-        self.needs(&mut needs);
+        announce(&self, change, &mut needs);
+        let subject = needs.subject.take();
         let mut draft = Draft::load(change, needs).await?;
+        if let Some(subject) = subject.and_then(|task| draft.find(&task).ok().map(Task::subject)) {
+            draft.change.is_about(subject);
+        }
         let output = self.apply(&mut draft)?;
         draft.save()?;
         Ok(output)
     }
 }
 
-/// A result that is about one task.
-pub trait Subject {
-    fn subject(&self) -> Option<&Task>;
+/// Says what a change does and what it needs loaded.
+pub(super) fn announce<T: TaskChange>(tool: &T, change: &mut Change, needs: &mut Needs) {
+    let name = <T as TaskChange>::ABOUT.name;
+    change.has_effect(Effect::Use(name, tool.broader().unwrap_or(name)));
+    tool.overlap().into_iter().for_each(|other| change.has_effect(Effect::Overlap(other)));
+    tool.needs(needs);
 }
 
-impl Subject for Task {
-    fn subject(&self) -> Option<&Task> {
+/// A result that is about one task.
+pub trait Outcome {
+    fn task(&self) -> Option<&Task>;
+}
+
+impl Outcome for Task {
+    fn task(&self) -> Option<&Task> {
         Some(self)
     }
 }
 
-impl Subject for Option<Task> {
-    fn subject(&self) -> Option<&Task> {
+impl Outcome for Option<Task> {
+    fn task(&self) -> Option<&Task> {
         self.as_ref()
     }
 }

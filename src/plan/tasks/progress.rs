@@ -15,7 +15,7 @@ use crate::plan::task::Task;
 #[serde(rename_all = "camelCase")]
 pub struct CheckItem {
     task_id: TaskRef,
-    /// Such as c1
+    /// Such as c1 or a1
     item_id: ItemId,
     /// Default true
     done: Option<bool>,
@@ -26,18 +26,29 @@ impl TaskChange for CheckItem {
         Scope::PlanWrite,
         "check_item",
         "Check item",
-        "Ticks or unticks one item of a task's checklist.",
+        "Ticks or unticks one checklist item or acceptance criterion.",
     );
     type Output = Task;
 
+    fn broader(&self) -> Option<&'static str> {
+        Some("update_task")
+    }
+
     fn needs(&self, needs: &mut Needs) {
-        needs.task(&self.task_id);
+        needs.subject(&self.task_id);
     }
 
     fn apply(self, draft: &mut Draft) -> Result<Task> {
         let mut task = draft.checkout_untrashed(&self.task_id)?;
-        let mut boxes: Vec<_> =
-            task.checklist.iter_mut().flatten().map(|item| (&item.id, &mut item.done)).collect();
+        let items = task.checklist.iter_mut().flatten().map(|item| (&item.id, &mut item.done));
+        let criteria =
+            task.acceptance.iter_mut().flatten().map(|criterion| (&criterion.id, &mut criterion.met));
+        let mut boxes: Vec<_> = items.chain(criteria).collect();
+        if boxes.iter().filter(|(id, _)| **id == *self.item_id).count() > 1 {
+            return Err(Error::invalid(
+                "`itemId` names both a checklist item and a criterion. Use update_task.",
+            ));
+        }
         let Some((_, ticked)) = boxes.iter_mut().find(|(id, _)| **id == *self.item_id) else {
             let ids: Vec<_> = boxes.iter().map(|(id, _)| id.as_str()).collect();
             let known = if ids.is_empty() { "none".into() } else { ids.join(", ") };
@@ -63,17 +74,18 @@ impl TaskChange for AddComment {
         Scope::PlanWrite,
         "add_comment",
         "Add comment",
-        "Leaves a comment in a task's history, where get_task shows it. The task itself is unchanged.",
+        "Leaves a comment in a task's history, where get_task shows it. It works under anyone's claim.",
     )
     .additive();
     type Output = Task;
 
     fn needs(&self, needs: &mut Needs) {
-        needs.task(&self.task_id);
+        needs.subject(&self.task_id);
     }
 
     fn apply(self, draft: &mut Draft) -> Result<Task> {
-        let task = draft.checkout_untrashed(&self.task_id)?;
+        let task = draft.find(&self.task_id)?.clone();
+        task.refuse_if_trashed()?;
         draft.note(&task, "comment", history::fields(json!({ "text": self.text }))?);
         Ok(task)
     }

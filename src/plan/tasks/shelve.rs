@@ -23,7 +23,7 @@ impl TaskChange for ArchiveTask {
     type Output = Task;
 
     fn needs(&self, needs: &mut Needs) {
-        needs.task(&self.task_id);
+        needs.subject(&self.task_id);
     }
 
     fn apply(self, draft: &mut Draft) -> Result<Task> {
@@ -50,13 +50,12 @@ impl TaskChange for DeleteTask {
     type Output = Task;
 
     fn needs(&self, needs: &mut Needs) {
-        needs.task(&self.task_id);
+        needs.subject(&self.task_id);
     }
 
     fn apply(self, draft: &mut Draft) -> Result<Task> {
         let task = draft.checkout(&self.task_id)?;
-        let deleted_at = task.deleted_at.or(Some(draft.change.now));
-        draft.update(Task { deleted_at, is_now: false, ..task }, "delete")
+        draft.update(task.trashed(draft.change.now), "delete")
     }
 }
 
@@ -76,7 +75,7 @@ impl TaskChange for RestoreTask {
     type Output = Task;
 
     fn needs(&self, needs: &mut Needs) {
-        needs.task(&self.task_id);
+        needs.subject(&self.task_id);
     }
 
     fn apply(self, draft: &mut Draft) -> Result<Task> {

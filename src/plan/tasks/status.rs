@@ -2,15 +2,15 @@
 
 use serde_json::json;
 
-use super::{Subject, TaskChange};
+use super::{Outcome, TaskChange};
 use crate::kernel::history;
 use crate::kernel::prelude::*;
 use crate::plan::draft::Draft;
 use crate::plan::fields::{ProofArgument, ShortText};
 use crate::plan::needs::Needs;
 use crate::plan::reference::TaskRef;
-use crate::plan::store;
-use crate::plan::task::{ChecklistItem, Proof, Status, Task};
+use crate::plan::task::{ChecklistItem, Criterion, Proof, Status, Task};
+use crate::plan::{criteria, store};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -28,8 +28,12 @@ impl TaskChange for SetStatus {
     );
     type Output = Task;
 
+    fn broader(&self) -> Option<&'static str> {
+        (self.status == Status::Done).then_some("complete_task")
+    }
+
     fn needs(&self, needs: &mut Needs) {
-        needs.task(&self.task_id);
+        needs.subject(&self.task_id);
     }
 
     fn apply(self, draft: &mut Draft) -> Result<Task> {
@@ -37,6 +41,7 @@ impl TaskChange for SetStatus {
         if self.status == Status::Done {
             return Ok(complete(draft, task, None)?.task);
         }
+        task.refuse_if_proposed()?;
         task.status = self.status;
         task.completed_at = None;
         task.is_now &= self.status == Status::Doing;
@@ -63,17 +68,13 @@ impl TaskChange for SetNow {
 
     fn needs(&self, needs: &mut Needs) {
         needs.now_task();
-        self.task_id.0.iter().for_each(|task| needs.task(task));
+        self.task_id.0.iter().for_each(|task| needs.subject(task));
     }
 
     fn apply(self, draft: &mut Draft) -> Result<Option<Task>> {
         let next = self.task_id.0.map(|task| draft.checkout(&task)).transpose()?;
         next.iter().try_for_each(Task::refuse_unless_in_plan)?;
-        let is_replaced = |task: &&Task| task.is_now && next.as_ref().is_none_or(|next| next.id != task.id);
-        let previous = draft.tasks().find(is_replaced).cloned();
-        if let Some(previous) = previous {
-            draft.update(Task { is_now: false, ..previous }, "setNow")?;
-        }
+        draft.put_down_all_but(next.as_ref())?;
         let Some(next) = next else { return Ok(None) };
         let resume_note = self.resume_note.map(Into::into).or(next.resume_note);
         let started = Task { is_now: true, status: Status::Doing, completed_at: None, resume_note, ..next };
@@ -100,12 +101,13 @@ impl TaskChange for CompleteTask {
         Scope::PlanWrite,
         "complete_task",
         "Complete task",
-        "Marks a task done. For a repeating task, next is the occurrence that this creates.",
+        "Marks a task done. One with acceptance criteria needs them all met and a proof.summary. For a repeating task, \
+         next is the occurrence that this creates.",
     );
     type Output = Completed;
 
     fn needs(&self, needs: &mut Needs) {
-        needs.task(&self.task_id);
+        needs.subject(&self.task_id);
         needs.successors();
     }
 
@@ -116,12 +118,16 @@ impl TaskChange for CompleteTask {
 }
 
 fn complete(draft: &mut Draft, task: Task, proof: Option<Proof>) -> Result<Completed> {
+    task.refuse_if_proposed()?;
     if task.status == Status::Done {
         return Ok(Completed { task, next: None });
     }
-    let (completed_at, proof) = (Some(draft.change.now), proof.or(task.proof));
-    let task = draft
-        .update(Task { status: Status::Done, completed_at, is_now: false, proof, ..task }, "complete")?;
+    criteria::refuse_unless_met(&task, proof.as_ref(), draft.change.caller)?;
+    let (completed_at, proof) = (Some(draft.change.now), proof.or(task.proof.clone()));
+    let task = draft.update(
+        Task { status: Status::Done, completed_at, is_now: false, proof, ..task.unclaimed() },
+        "complete",
+    )?;
     let next = match draft.private(&task)?.successor.clone() {
         Some(successor) => draft.by_id(&successor).cloned(),
         None => spawn_successor(draft, &task)?,
@@ -142,6 +148,10 @@ fn spawn_successor(draft: &mut Draft, task: &Task) -> Result<Option<Task>> {
         due_date: Some(due),
         repeat: Some(repeat),
         checklist: checklist.map(unticked),
+        acceptance: task
+            .acceptance
+            .clone()
+            .map(|all| all.into_iter().map(|it| Criterion { met: false, ..it }).collect()),
         title,
         note,
         due_time,
@@ -158,8 +168,8 @@ fn spawn_successor(draft: &mut Draft, task: &Task) -> Result<Option<Task>> {
     draft.create(next, "repeat", Some(origin)).map(Some)
 }
 
-impl Subject for Completed {
-    fn subject(&self) -> Option<&Task> {
+impl Outcome for Completed {
+    fn task(&self) -> Option<&Task> {
         Some(&self.task)
     }
 }

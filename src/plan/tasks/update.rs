@@ -1,7 +1,8 @@
 use super::TaskChange;
 use crate::kernel::prelude::*;
+use crate::plan::criteria::{self, Criteria};
 use crate::plan::draft::Draft;
-use crate::plan::fields::{self, Checklist, Labels, Links, LongText, Reminders, ShortText, Title};
+use crate::plan::fields::{self, Checklist, DependsOn, Labels, Links, LongText, Reminders, ShortText, Title};
 use crate::plan::needs::Needs;
 use crate::plan::projects::ProjectRef;
 use crate::plan::reference::TaskRef;
@@ -22,6 +23,8 @@ pub struct UpdateTask {
     labels: Option<Labels>,
     links: Option<Links>,
     checklist: Patch<Checklist>,
+    acceptance: Patch<Criteria>,
+    depends_on: Option<DependsOn>,
     repeat: Patch<RepeatArgument>,
     /// null returns to the defaults; [] means none
     reminders: Patch<Reminders>,
@@ -39,8 +42,15 @@ impl TaskChange for UpdateTask {
     );
     type Output = Task;
 
+    fn overlap(&self) -> Option<&'static str> {
+        (self.due_date.is_some() || self.due_time.is_some()).then_some("reschedule_task")
+    }
+
     fn needs(&self, needs: &mut Needs) {
-        needs.task(&self.task_id);
+        needs.subject(&self.task_id);
+        if let Some(awaited) = &self.depends_on {
+            needs.dependencies(&awaited.0);
+        }
         if let Some(Nullable(Some(parent))) = &self.parent_id {
             needs.parent(parent, Some(&self.task_id));
         }
@@ -63,6 +73,14 @@ impl TaskChange for UpdateTask {
         schedule(&mut task, self.due_date, self.due_time, cx.today());
         if let Some(Nullable(checklist)) = self.checklist {
             task.checklist = checklist.map(fields::checklist).transpose()?.flatten();
+        }
+        if let Some(Nullable(given)) = self.acceptance {
+            let old =
+                std::mem::replace(&mut task.acceptance, given.map(criteria::read).transpose()?.flatten());
+            criteria::track(draft, &task, &old.unwrap_or_default())?;
+        }
+        if let Some(awaited) = self.depends_on {
+            draft.set_dependencies(&mut task, &awaited.0)?;
         }
         if let Some(Nullable(repeat)) = self.repeat {
             task.repeat = repeat.map(|repeat| repeat.resolve(cx)).transpose()?;
@@ -97,8 +115,12 @@ impl TaskChange for RescheduleTask {
     );
     type Output = Task;
 
+    fn broader(&self) -> Option<&'static str> {
+        Some("update_task")
+    }
+
     fn needs(&self, needs: &mut Needs) {
-        needs.task(&self.task_id);
+        needs.subject(&self.task_id);
     }
 
     fn apply(self, draft: &mut Draft) -> Result<Task> {

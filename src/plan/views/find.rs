@@ -5,7 +5,7 @@ use crate::kernel::prelude::*;
 use crate::plan::fields::Labels;
 use crate::plan::projects::{ProjectFilter, ProjectRef};
 use crate::plan::reference::TaskRef;
-use crate::plan::store::{self, READY};
+use crate::plan::store;
 use crate::plan::task::{Place, Priority, Status, Task};
 
 /// The most tasks returned when no `limit` is given.
@@ -33,6 +33,8 @@ pub struct ListAll {
     overdue: Option<bool>,
     /// Not done, not blocked and waiting for nothing
     ready: Option<bool>,
+    /// Only proposals
+    proposed: Option<bool>,
     /// Default true
     include_done: Option<bool>,
     include_archived: Option<bool>,
@@ -55,10 +57,11 @@ pub struct Found {
 
 impl ListAll {
     fn places(&self) -> &'static [Place] {
-        self.only_in.unwrap_or(if self.include_archived == Some(true) {
-            &[Place::Plan, Place::Archive]
-        } else {
-            &[Place::Plan]
+        self.only_in.unwrap_or(match (self.proposed == Some(true), self.include_archived == Some(true)) {
+            (false, false) => &[Place::Plan],
+            (false, true) => &[Place::Plan, Place::Archive],
+            (true, false) => &[Place::Inbox],
+            (true, true) => &[Place::Inbox, Place::InboxArchive],
         })
     }
 
@@ -83,7 +86,7 @@ impl ListAll {
             self.due_after.map(|day| store::due_after(day.resolve(today))),
             self.overdue.map(|wanted| either(wanted, store::overdue(today))),
             self.query.as_deref().filter(|text| !text.is_empty()).map(store::mentions),
-            self.ready.map(|wanted| either(wanted, sql!(READY))),
+            self.ready.map(|wanted| either(wanted, store::ready())),
         ];
         let labels = self.labels.iter().flat_map(|labels| &labels.0);
         Ok(labels.map(|label| store::has_label(label)).chain(conditions.into_iter().flatten()).collect())
@@ -92,7 +95,7 @@ impl ListAll {
     /// The filters as given, so that a cursor outlasts midnight.
     fn identity(&self, workspace: &str) -> String {
         let Self { query, status, labels, priority, project_id, parent_id, due_before, due_after, .. } = self;
-        let flags = [self.overdue, self.ready, self.include_done, self.include_archived];
+        let flags = [self.overdue, self.ready, self.proposed, self.include_done, self.include_archived];
         format!(
             "{:?}",
             (workspace, query, status, labels, priority, project_id, parent_id, due_before, due_after, flags)
@@ -122,7 +125,7 @@ impl ReadTool for ListAll {
             false => sql!("SELECT count(*) FROM matching WHERE").then(shelves),
         };
         let from = if self.parent_id.is_some() {
-            store::subtasks_within(workspace)
+            store::by_index("tasks_by_parent", workspace)
         } else {
             store::within(workspace)
         };
@@ -146,9 +149,7 @@ impl ReadTool for ListAll {
         let page = rows.page::<Option<Stored<Task>>>(total).with("matching", matching);
         let parent = self.parent_id.as_ref().map(|parent| parent.select_id(workspace)).transpose()?;
         let (Page { items, total }, has_parent) = project.load(cx, (page, parent.map(Sql::exists))).await?;
-        if let (Some(parent), Some(false)) = (&self.parent_id, has_parent) {
-            return Err(parent.unknown());
-        }
+        TaskRef::confirm_filter(self.parent_id.as_ref(), has_parent)?;
 
         let has_more = items.len() > limit || items.iter().any(Option::is_none);
         if has_more && self.limit.is_none() {

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use super::{MOST_LISTED, Shown, Truncation, View, select, show};
 use crate::kernel::prelude::*;
 use crate::plan::projects::{ProjectFilter, ProjectRef};
-use crate::plan::store::{self, DONE, OPEN};
+use crate::plan::store::{self, OPEN};
 use crate::plan::task::{Place, Status, Task};
+
+pub const CARD: &str = "ui://daybook/plan.html";
 
 const BY_SCHEDULE: &str = "ORDER BY schedule";
 const LAST_DONE_FIRST: &str = "ORDER BY completed_at DESC, ref DESC";
@@ -41,12 +43,12 @@ impl ReadTool for ListToday {
         "list_today",
         "Today",
         "The day at a glance: today's date, the now task, and what is overdue, due today and done today.",
-    );
+    )
+    .with_card(CARD);
     type Output = Today;
 
     async fn run(self, cx: Context<'_>) -> Result<Today> {
         let (date, timezone) = (cx.at(self.at).today(), cx.caller.timezone);
-        let (start, end) = timezone.span(date);
         let filter = ProjectFilter { project: self.project_id.as_ref(), workspace: cx.workspace };
         let tasks =
             |which: &'static str| store::within(cx.workspace).and(filter.condition()).and([sql!(which)]);
@@ -58,7 +60,7 @@ impl ReadTool for ListToday {
             first(tasks(OPEN).and([store::due_before(date)]), BY_SCHEDULE),
             first(tasks(OPEN).and([store::due_on(date)]), BY_SCHEDULE),
             first(
-                tasks(DONE).and([sql!("completed_at >= ? AND completed_at < ?", start, end)]),
+                store::within(cx.workspace).and(filter.condition()).and([store::done_on(date, timezone)]),
                 LAST_DONE_FIRST,
             ),
         );
@@ -105,7 +107,8 @@ impl ReadTool for Board {
         "board",
         "Board",
         "The plan in three columns: todo, doing and lately done.",
-    );
+    )
+    .with_card(CARD);
     type Output = Columns;
 
     async fn run(self, cx: Context<'_>) -> Result<Columns> {

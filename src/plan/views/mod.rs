@@ -3,6 +3,7 @@
 mod cursor;
 mod find;
 mod lists;
+mod numbers;
 mod one;
 
 use std::collections::BTreeMap;
@@ -11,7 +12,8 @@ use serde::Serializer;
 use serde::ser::Error as _;
 
 pub use find::{Found, ListAll};
-pub use lists::{Board, Columns, ListToday, ListTrash, Today, Trash};
+pub use lists::{Board, CARD, Columns, ListToday, ListTrash, Today, Trash};
+pub use numbers::TaskNumbers;
 pub use one::{GetTask, TaskDetail, relatives};
 
 use super::store;

@@ -48,7 +48,10 @@ impl ReadTool for GetTask {
 
 /// The tasks that a task names by id.
 pub fn relatives(workspace: &str, task: &TaskRef) -> Result<Query<Vec<Brief>>> {
-    let ids = sql!("SELECT parent_id").then(store::within(workspace)).and([task.condition()?]);
+    let select = sql!(
+        "SELECT named.value FROM tasks CROSS JOIN json_each(json_insert(coalesce(depends_on, '[]'), '$[#]', parent_id, '$[#]', doc ->> 'mergedInto')) named"
+    );
+    let ids = select.then(sql!("WHERE workspace_id = ? AND tasks.", workspace)).then(task.condition()?);
     let named = store::within(workspace).and([sql!("id IN").then(ids.nested())]);
     Ok(sql!(format!("SELECT {}", store::LEAN)).then(named).all())
 }

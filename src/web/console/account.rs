@@ -83,11 +83,11 @@ pub async fn settings(view: &View<'_>) -> Result<Page> {
                         @else { (ending("End", &session.device, "end_session", &[("id", &session.id)])) }
                     }))
                 } }
-                div.buttons {
-                    (button("", "create_sign_in_link", &[], html! { "Sign in another device" }))
-                    button.quiet formaction="/sign-out" { "Sign out" }
-                }
-            }))
+                }))
+            (view.form("create_sign_in_link", &[], |_| html! { div.buttons {
+                button { "Sign in another device" }
+                button.quiet formaction="/sign-out" { "Sign out" }
+            } }))
         }
     };
     Page::new("Settings", body)

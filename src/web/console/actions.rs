@@ -8,7 +8,8 @@ use maud::{Markup, html};
 use serde_json::{Map, Value, json};
 
 use super::fields::{SHOWN, fingerprint};
-use crate::calls::{Session, ToolCall, catalogue};
+use super::merge;
+use crate::calls::{Session, Terms, ToolCall, catalogue};
 use crate::kernel::prelude::*;
 use crate::kernel::secret;
 use crate::web::form::{Form, with_query};
@@ -55,9 +56,18 @@ pub async fn perform(visit: &Visit<'_>, session: &mut Session<'_>) -> Result<Opt
         let client_id = secret::hash(&format!("{nonce} {}", json!(arguments)));
         arguments.insert("clientId".into(), client_id.into());
     }
-    let result = match session.call(ToolCall { tool, arguments: &json!(arguments).to_string() }).await {
+    let calling = async {
+        let known = form.all(merge::KNOWN).next();
+        let version = match known {
+            Some(known) => merge::lists(session, known, &mut arguments).await?,
+            None => None,
+        };
+        let terms = Terms { if_match: version.map(|version| vec![version]), resumes: None };
+        session.call(ToolCall { tool, arguments: &json!(arguments).to_string(), terms }).await
+    };
+    let result = match calling.await {
         Err(error) if error.code == Code::Unauthenticated => return Err(error),
-        result => result.and_then(|answer| Ok(serde_json::from_str::<Value>(&answer.json)?)),
+        result => result.and_then(|answer| answer.parse::<Value>()),
     };
     let stay = |result| Outcome::Stay(Posted { tool: tool.about.name, result });
     Ok(Some(match (name, result) {
@@ -94,9 +104,13 @@ fn value(form: &Form, name: &str, typed: &[String], is_edit: bool, zone: Zone) -
     let text = typed.first().map_or("", String::as_str);
     let pieces = |separator| text.split(separator).map(str::trim).filter(|piece| !piece.is_empty());
     match name {
-        "labels" | "defaultReminderMinutes" => pieces(',').collect(),
+        "defaultReminderMinutes" => pieces(',').collect(),
+        "labels" => pieces('\n').collect(),
+        "dependsOn" => text.split([',', ' ']).filter(|piece| !piece.is_empty()).map(task_number).collect(),
+        "parentId" | "intoTaskId" if !text.is_empty() => task_number(text),
         "links" => pieces('\n').map(link).collect(),
-        "checklist" => items(form, name, typed, ["title", "done"]),
+        "checklist" => items(form, name, typed, "title"),
+        "acceptance" => items(form, name, typed, "text"),
         "expiresAt" if !text.is_empty() => Day::from_text(text)
             .map_or(text.into(), |day| zone.instant(day.date().and_time(NaiveTime::MIN)).into()),
         // These cannot be cleared, and a blank one is refused with the reason.
@@ -112,10 +126,14 @@ fn link(line: &str) -> Value {
     json!({ "url": url, "title": title })
 }
 
-/// One input for each item, each with a hidden twin that holds its tick and its id.
-fn items(form: &Form, name: &str, typed: &[String], [text, ticked]: [&str; 2]) -> Value {
+/// People leave the "#" off.
+fn task_number(typed: &str) -> Value {
+    typed.trim().parse::<u64>().map_or(typed.into(), |number| format!("#{number}").into())
+}
+
+/// One input for each item, each with a hidden twin that holds its id.
+fn items(form: &Form, name: &str, typed: &[String], text: &str) -> Value {
     let twin = format!("{name}.item");
-    let twins = form.all(&twin).map(|twin| twin.split_once(' ').unwrap_or_default());
-    let kept = typed.iter().zip(twins).filter(|(typed, _)| !typed.trim().is_empty());
-    kept.map(|(typed, (tick, id))| json!({ "id": id, text: typed, ticked: tick == "true" })).collect()
+    let kept = typed.iter().zip(form.all(&twin)).filter(|(typed, _)| !typed.trim().is_empty());
+    kept.map(|(typed, id)| json!({ "id": id, text: typed })).collect()
 }

@@ -24,7 +24,7 @@ pub async fn connections(view: &View<'_>) -> Result<Page> {
         @if apps.is_empty() {
             (frame::empty("No app is connected", html! { a href="/connect" { "Connect Claude, ChatGPT, Cursor or another" } ", and it appears here." }))
         }
-        (view.buttons(html! { ul.tasks { @for (app, last_used_at) in &apps {
+        (view.buttons(html! { ul.tasks { @for (app, last_used_at, _) in &apps {
             (record(&app.name, html! {
                 span { (app.destination) }
                 span.tag { @if app.scopes.has(Scope::PlanWrite.as_str()) { "Can change" } @else { "Read only" } }
@@ -32,6 +32,16 @@ pub async fn connections(view: &View<'_>) -> Result<Page> {
                 span { "Last used " (words::when(*last_used_at, view.cx)) }
             }, ending("Revoke", &app.name, "revoke_connection", &[("id", &app.id)])))
         } } }))
+        @if !apps.is_empty() {
+            details.card {
+                summary { "An app hangs when it needs approval" }
+                p.muted { "Some apps offer to open an approval's page for you, and then never do. Have them show a link instead." }
+                (view.buttons(html! { ul.tasks { @for (app, _, elicits) in &apps {
+                    @let (state, verb, allowed) = if *elicits == 1 { ("Opens the page, if it can", "Show a link", "false") } else { ("Shows a link", "Open the page", "true") };
+                    (record(&app.name, html! { (state) }, ending(verb, &app.name, "set_elicitation", &[("id", &app.id), ("allowed", allowed)])))
+                } } }))
+            }
+        }
     };
     Page::new("Connected apps", body)
 }

@@ -20,6 +20,10 @@ pub struct Fields<'a> {
 }
 
 impl View<'_> {
+    pub(super) fn fields(&self, tool: &str) -> Fields<'_> {
+        Fields { typed: self.typed(tool), is_edit: false }
+    }
+
     /// A form that makes something new.
     pub(super) fn form(
         &self,
@@ -28,7 +32,7 @@ impl View<'_> {
         inside: impl FnOnce(&Fields) -> Markup,
     ) -> Markup {
         let nonce = self.visit.host.gate().ids.next();
-        let fields = inside(&Fields { typed: self.typed(tool), is_edit: false });
+        let fields = inside(&self.fields(tool));
         self.buttons(html! { (actions::purpose(tool, fixed)) input type="hidden" name=(NONCE) value=(nonce); (fields) })
     }
 
@@ -57,9 +61,12 @@ impl Fields<'_> {
         self.typed.and_then(|form| form.all(name).next()).unwrap_or(current)
     }
 
+    pub fn hidden(&self, name: &str, current: &str) -> Markup {
+        html! { input type="hidden" name=(name) value=(self.value(name, current)); }
+    }
+
     fn shown(&self, name: &str, current: &[String]) -> Markup {
-        let name = format!("{SHOWN}{name}");
-        html! { @if self.is_edit { input type="hidden" name=(name) value=(self.value(&name, &fingerprint(current))); } }
+        html! { @if self.is_edit { (self.hidden(&format!("{SHOWN}{name}"), &fingerprint(current))) } }
     }
 
     fn labelled(&self, label: &str, name: &str, current: &str, control: Markup) -> Markup {
@@ -104,13 +111,13 @@ impl Fields<'_> {
         self.labelled(label, name, current, control)
     }
 
-    /// A list of `(id, text, ticked)`, with a spare line to add to it.
-    pub fn items(&self, label: &str, name: &str, current: Vec<(&str, &str, bool)>) -> Markup {
+    /// A list of `(id, text)`, with a spare line to add to it.
+    pub fn items(&self, label: &str, name: &str, current: Vec<(&str, &str)>) -> Markup {
         let twin = format!("{name}.item");
         let lines = current
             .into_iter()
-            .chain([("", "", false)])
-            .map(|(id, text, ticked)| (text.replace(['\r', '\n'], " "), format!("{ticked} {id}")));
+            .chain([("", "")])
+            .map(|(id, text)| (text.replace(['\r', '\n'], " "), id.to_owned()));
         let (texts, twins): (Vec<_>, Vec<_>) = lines.unzip();
         let lines: Vec<(&str, &str)> = match self.typed {
             Some(form) => form.all(name).zip(form.all(&twin)).collect(),

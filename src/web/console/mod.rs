@@ -2,29 +2,38 @@
 
 mod account;
 mod actions;
+mod activity;
+mod agents;
 mod apps;
 mod connect;
 mod fields;
 mod frame;
+mod health;
+mod inbox;
 mod lists;
+mod merge;
 mod projects;
+mod pulse;
 mod rows;
 pub mod sign_in;
 mod task;
+mod task_editor;
 mod timeline;
 
+use futures_util::try_join;
 use http::StatusCode;
 use maud::{Markup, html};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::http::{Response, status_of};
+use super::http::{Response, content, status_of};
 use super::pages::Visit;
 use crate::access::links;
 use crate::calls::Session;
 use crate::kernel::input::Arguments;
 use crate::kernel::prelude::*;
 use actions::{Outcome, Posted};
+use pulse::Pulse;
 
 /// What a page is drawn from.
 pub struct View<'a> {
@@ -47,15 +56,24 @@ impl Page {
 
 /// Whether a path that begins with this segment is the console's.
 pub fn has(first: &str) -> bool {
-    matches!(first, "sign-in" | "sign-out") || frame::section(first).is_some()
+    matches!(first, "sign-in" | "sign-out" | "pulse") || frame::section(first).is_some()
 }
 
 pub async fn serve(visit: &Visit<'_>) -> Result<Response> {
+    let sought = visit.query.get("q").and_then(|words| words.trim().strip_prefix('#')?.parse::<u32>().ok());
+    if let Some(number) = sought {
+        return Ok(visit.redirect(&format!("/tasks/{number}")));
+    }
     match visit.request.path() {
         "/sign-in" => sign_in::with_passkey(visit).await,
         "/sign-in/challenge" => Ok(sign_in::challenge(visit)),
         "/sign-out" => sign_in::sign_out(visit).await,
         links::PATH => sign_in::with_link(visit).await,
+        pulse::PATH => {
+            let pulse = visit.session("console").await?.read(async |cx| Pulse::take(cx).await).await?;
+            Ok(content(StatusCode::OK, "text/plain", pulse.to_string()))
+        }
+
         _ => signed_in(visit, visit.session("console").await?).await,
     }
 }
@@ -69,9 +87,9 @@ async fn signed_in(visit: &Visit<'_>, mut session: Session<'_>) -> Result<Respon
     let (started, posted) = (visit.host.now(), posted.as_ref());
     let drawn = session.read(async |cx| {
         let view = View { visit, cx, posted };
-        let page = view.route().await?;
+        let (page, pulse) = try_join!(view.route(), Pulse::take(cx))?;
         let status = view.problem().map_or(StatusCode::OK, status_of);
-        Ok(visit.respond(status, &page.title, frame::around(&view, page.body)))
+        Ok(visit.respond(status, &page.title, frame::around(&view, &pulse, page.body)))
     });
     let response = drawn.await;
     session.log(frame::current(visit), started, response.as_ref().err());
@@ -88,6 +106,11 @@ impl View<'_> {
             ["archive"] => lists::archive(self).await,
             ["trash"] => lists::trash(self).await,
             ["tasks", number] => task::page(self, number).await,
+            ["inbox"] => inbox::page(self).await,
+            ["approvals", id] => inbox::approval(self, id).await,
+            ["agents"] => agents::page(self).await,
+            ["activity"] => activity::page(self).await,
+            ["health"] => health::page(self).await,
             ["projects"] => projects::list(self).await,
             ["projects", id] => projects::one(self, id).await,
             ["connect"] => connect::page(self),

@@ -12,7 +12,7 @@ use crate::web::form::with_query;
 use crate::web::pages::words;
 
 /// The most tasks in one list of a page, which keeps a page light.
-pub const LENGTH: usize = 30;
+pub const LENGTH: usize = 24;
 
 pub struct Rows<'a> {
     pub view: &'a View<'a>,
@@ -96,6 +96,7 @@ impl Rows<'_> {
                 @if task.repeat.is_some() { span { "Repeats" } }
                 @if is_open && task.priority == Some(Priority::High) { span.late { "High priority" } }
                 @if is_open && task.blocked_reason.is_some() { span.tag.warning { "Blocked" } }
+                @if let Some(holder) = task.live_claim(self.view.cx.now).filter(|_| is_open) { span.tag.good { bdi { (words::shortened(&holder.title(), 30)) } } }
                 @if let Some(items) = &task.checklist { span { (items.iter().filter(|item| item.done).count()) " of " (items.len()) } }
                 @if let Some(project) = project { span { (project_mark(project)) } }
                 @for label in task.labels.iter().take(most_labels) { span.tag { (label) } }

@@ -74,7 +74,7 @@ pub(super) async fn with_passkey(visit: &Visit<'_>) -> Result<Response> {
         h2 { "No passkey on this device?" }
         p.muted {
             "Where you are signed in, choose Settings, then Sign in another device. Or ask whoever runs this Daybook for a link: "
-            code { "npm run admin -- sign-in-link" }
+            code { "npm run admin -- sign-in-link" @if visit.host.config().base_url.starts_with("https:") { " --remote" } }
         }
     };
     Ok(visit.sheet(problem.as_ref(), "Sign in", body))

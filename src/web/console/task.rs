@@ -3,26 +3,17 @@
 use futures_util::try_join;
 use maud::{Markup, html};
 
-use super::fields::Fields;
 use super::lists::{all_projects, quick_add};
 use super::rows::{LENGTH, Rows, act};
-use super::{Page, View, timeline};
+use super::task_editor::editor;
+use super::timeline::{self, Teller};
+use super::{Page, View, agents, inbox};
 use crate::kernel::prelude::*;
-use crate::plan::projects::Project;
+
 use crate::plan::reference::TaskRef;
-use crate::plan::task::{Brief, CheckResult, Link, Place, Priority, Proof, Status, Task};
+use crate::plan::task::{Brief, CheckResult, Link, Place, Proof, Status, Task};
 use crate::plan::views::{self, GetTask, TaskDetail};
 use crate::web::pages::words;
-
-const REPEATS: [(&str, &str); 7] = [
-    ("", "Never"),
-    ("FREQ=DAILY", "Every day"),
-    ("FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR", "Every weekday"),
-    ("FREQ=WEEKLY", "Every week"),
-    ("FREQ=WEEKLY;INTERVAL=2", "Every two weeks"),
-    ("FREQ=MONTHLY", "Every month"),
-    ("FREQ=YEARLY", "Every year"),
-];
 
 pub async fn page(view: &View<'_>, number: &str) -> Result<Page> {
     let task_id = TaskRef::from_text(&format!("#{number}"))
@@ -31,13 +22,16 @@ pub async fn page(view: &View<'_>, number: &str) -> Result<Page> {
     let (detail, projects, relatives) =
         try_join!(GetTask { task_id, at: None }.run(view.cx), all_projects(view), relatives)?;
     let TaskDetail { task, history, subtasks } = detail;
-    let parent = relatives.iter().find(|relative| Some(&relative.id) == task.parent_id.as_ref());
+    let named = |ids: &[String]| {
+        relatives.iter().filter(|relative| ids.contains(&relative.id)).collect::<Vec<_>>().into_iter()
+    };
+    let parent = named(task.parent_id.as_slice()).next();
     let reference = format!("#{}", task.number);
     let this = [("taskId", reference.as_str())];
     let title = words::shortened(&task.title, 60);
     // The form holds all of the task's text again, so it is a page of its own.
     if view.visit.query.get("edit").is_some() {
-        let form = view.editor("update_task", &this, |fields| editor(fields, &task, parent, &projects));
+        let form = view.editor("update_task", &this, |fields| editor(fields, &task, &relatives, &projects));
         return Page::new(title, html! { h1 { "Edit " (reference) } (form) });
     }
     let body = html! {
@@ -46,10 +40,20 @@ pub async fn page(view: &View<'_>, number: &str) -> Result<Page> {
             h1.task-title { (task.title) }
             (Rows { view, projects: &projects }.facts(&task, usize::MAX))
         }
-        (view.buttons(controls(&task)))
+        @if task.place() == Place::Inbox {
+            section.card { h2 { "This is a proposal" } (inbox::verdicts(view, &task)) }
+        }
+        (view.buttons(controls(&task, view.cx)))
+        @if let Some(target) = named(task.merged_into.as_slice()).next() { p.notice { "Merged into " (mention(target)) } }
         @if let Some(reason) = &task.blocked_reason { p.notice.warning.prose { "Blocked: " (reason) } }
         (text("Next step", task.resume_note.as_deref()))
         (text("Note", task.note.as_deref()))
+        @if let Some(criteria) = &task.acceptance {
+            (ticks(view, &task, "Acceptance criteria", criteria.iter().map(|it| (&it.id, &it.text, it.met))))
+        }
+        @if let Some(awaited) = &task.depends_on {
+            section { h2 { "Waits for" } ul.plain { @for other in named(awaited) { li { (mention(other)) } } } }
+        }
         @if let Some(items) = &task.checklist {
             (ticks(view, &task, "Checklist", items.iter().map(|item| (&item.id, &item.title, item.done))))
         }
@@ -70,7 +74,7 @@ pub async fn page(view: &View<'_>, number: &str) -> Result<Page> {
             @if task.place() != Place::Trash {
                 (view.form("add_comment", &this, |fields| html! { (fields.area("Comment", "text", "")) button { "Add comment" } }))
             }
-            (timeline::of_task(view, &history, &projects))
+            (timeline::of_task(view, &history, &Teller { cx: view.cx, projects: &projects, tasks: &relatives }))
         }
     };
     Page::new(title, body)
@@ -83,17 +87,19 @@ pub fn mention(task: &Brief) -> Markup {
     }
 }
 
-fn controls(task: &Task) -> Markup {
+fn controls(task: &Task, cx: Context) -> Markup {
     let button = |class, tool, more: &[_], label| act(class, task, tool, more, html! { (label) });
     html! {
         @match task.place() {
             Place::Trash => p.notice.warning { "This task is in the trash." },
-            Place::Archive => p.notice { "This task is archived." },
+            Place::Inbox => {},
+            Place::Archive | Place::InboxArchive => p.notice { "This task is archived." },
             Place::Plan => {},
         }
+        @if task.claimed_by.is_some() { div.notice.spread { (agents::claim(task, cx)) (agents::release(task)) } }
         div.buttons {
             @if task.place() != Place::Plan {
-                (button("primary", "restore_task", &[], "Restore"))
+                @if task.place() != Place::Inbox { (button("primary", "restore_task", &[], "Restore")) }
             } @else if task.status == Status::Done {
                 (button("", "set_status", &[("status", "todo")], "Reopen"))
             } @else {
@@ -169,43 +175,5 @@ fn origin(task: &Task) -> Markup {
             @let name = format!("{} {}", source.kind, source.reference);
             p.muted { "From " @if let Some(url) = &source.url { (outside(url, &name)) } @else { (name) } }
         }
-    }
-}
-
-fn editor(fields: &Fields, task: &Task, parent: Option<&Brief>, projects: &[Project]) -> Markup {
-    fn shown(value: Option<impl ToString>) -> String {
-        value.map(|value| value.to_string()).unwrap_or_default()
-    }
-    let open =
-        projects.iter().filter(|project| !project.archived || Some(&project.id) == task.project_id.as_ref());
-    let projects =
-        [("", "None")].into_iter().chain(open.map(|project| (project.id.as_str(), project.name.as_str())));
-    let priorities =
-        Priority::ALL.iter().map(|priority| (priority.as_str(), words::capitalized(priority.as_str())));
-    let rule = task.rrule.as_deref().unwrap_or_default();
-    let own_rule = Some((rule, rule)).filter(|_| REPEATS.iter().all(|(known, _)| *known != rule));
-    let links = task.links.iter().map(|link| {
-        format!("{} {}", link.url.replace(' ', "%20"), shown(link.title.as_ref())).trim().to_owned()
-    });
-    let checklist =
-        task.checklist.iter().flatten().map(|item| (item.id.as_str(), item.title.as_str(), item.done));
-    html! {
-        (fields.input("text", "Title", "title", &task.title))
-        (fields.area("Note", "note", &shown(task.note.as_ref())))
-        div.pairs {
-            (fields.input("date", "Day", "dueDate", &shown(task.due_date)))
-            (fields.input("time", "Time", "dueTime", &shown(task.due_time)))
-            (fields.select("Repeat", "repeat", rule, REPEATS.into_iter().chain(own_rule)))
-            (fields.select("Priority", "priority", task.priority.map_or("", Priority::as_str), [("", "None".into())].into_iter().chain(priorities)))
-            (fields.select("Project", "projectId", &shown(task.project_id.as_ref()), projects))
-            (fields.input("text", "Subtask of, as #42", "parentId", &shown(parent.map(|parent| format!("#{}", parent.number)))))
-        }
-        (fields.input("text", "Labels, separated by commas", "labels", &task.labels.join(", ")))
-        (fields.items("Checklist", "checklist", checklist.collect()))
-        (fields.area("Next step", "resumeNote", &shown(task.resume_note.as_ref())))
-        (fields.area("Plan", "plan", &shown(task.plan.as_ref())))
-        (fields.area("Blocked because", "blockedReason", &shown(task.blocked_reason.as_ref())))
-        (fields.area("Links, one a line, each with any title after it", "links", &links.collect::<Vec<_>>().join("\n")))
-        div.buttons { button.primary { "Save" } a.button.quiet href={ "/tasks/" (task.number) } { "Cancel" } }
     }
 }

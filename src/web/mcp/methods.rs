@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::era::{self, Era};
 use super::rpc::{Call, Failure, INVALID_PARAMS, METHOD_NOT_FOUND, Success};
-use super::{Endpoint, tools};
+use super::{Endpoint, completion, prompts, resources, tools};
 use crate::kernel::prelude::*;
 use crate::web::http::Request;
 
@@ -13,35 +13,49 @@ const SERVER_INFO: &str =
     concat!(r#"{"name":"daybook","title":"Daybook","version":""#, env!("CARGO_PKG_VERSION"), r#""}"#);
 const INSTRUCTIONS: &str = include_str!("instructions.txt");
 
-/// How long a client may keep a list.
-const LIST_TTL: Millis = 5 * MINUTE;
-
-const LEGACY_RESOURCE_NOT_FOUND: i32 = -32002;
+/// How long a client may keep what is not the user's data.
+pub(super) const LIST_TTL: Millis = 5 * MINUTE;
 
 fn capabilities() -> Value {
-    json!({ "tools": {}, "resources": {}, "prompts": {} })
+    json!({
+        "tools": {}, "resources": {}, "prompts": {}, "completions": {},
+        "extensions": { "io.modelcontextprotocol/ui": {} },
+    })
+}
+
+/// Says how long a modern client may keep a result.
+pub(super) fn kept_for(ttl: Millis, era: Era, success: Success) -> Success {
+    match era {
+        Era::Legacy => success,
+        Era::Modern => success.field("ttlMs", ttl).field("cacheScope", "private"),
+    }
 }
 
 impl Endpoint<'_> {
     pub(super) async fn dispatch(&mut self, request: &Request, call: &Call<'_>) -> Result<Success, Failure> {
         let era = era::check(request, call)?;
-        let success = if call.method == "tools/call" {
-            tools::call(self, call).await?
-        } else {
-            let started = self.host.now();
-            // These answers need no query of their own, so nothing else has checked the caller.
-            self.session.confirm().await?;
-            let described = self.describe(era, call);
-            match &described {
-                Ok(_) => self.session.log(&call.method, started, None),
-                Err(_) => self.log_unknown(),
+        let success = match call.method.as_str() {
+            "tools/call" => tools::call(self, era, call).await?,
+            "resources/read" => resources::read(self, era, call).await?,
+            "prompts/get" => prompts::get(self, call).await?,
+            "completion/complete" => completion::complete(self, call).await?,
+            method => {
+                let started = self.host.now();
+                // These answers need no query of their own, so nothing else has checked the caller.
+                self.session.confirm().await?;
+                let described = self.describe(era, call);
+                match &described {
+                    Ok(_) => self.session.log(method, started, None),
+                    Err(_) => self.log_unknown(),
+                }
+                described?
             }
-            described?
         };
+        let kind = success.awaits.unwrap_or("complete");
         Ok(match era {
             Era::Legacy => success,
             Era::Modern => success
-                .raw("resultType", &[r#""complete""#])
+                .raw("resultType", &["\"", kind, "\""])
                 .raw("_meta", &[r#"{"io.modelcontextprotocol/serverInfo":"#, SERVER_INFO, "}"]),
         })
     }
@@ -55,15 +69,16 @@ impl Endpoint<'_> {
     fn describe(&self, era: Era, call: &Call) -> Result<Success, Failure> {
         let introduction =
             || Success::default().field("capabilities", capabilities()).field("instructions", INSTRUCTIONS);
-        let cacheable = |success: Success| match era {
-            Era::Legacy => success,
-            Era::Modern => success.field("ttlMs", LIST_TTL).field("cacheScope", "private"),
-        };
+        let cacheable = |success: Success| kept_for(LIST_TTL, era, success);
         let list = |name: &str, items: &[&str]| match call.params.get::<Option<Value>>("cursor").flatten() {
             Some(cursor) if cursor != "" => {
                 Err(Failure::new(INVALID_PARAMS, "Every list fits one page, so takes no cursor."))
             }
             _ => Ok(cacheable(Success::default().raw(name, &["[", &items.join(","), "]"]))),
+        };
+        let of_plan = |name: &str, items: Vec<Value>| {
+            let shown = items.iter().filter(|_| self.session.caller().has(Scope::PlanRead));
+            list(name, &[&shown.map(Value::to_string).collect::<Vec<_>>().join(",")])
         };
         match (call.method.as_str(), era) {
             ("initialize", Era::Legacy) => {
@@ -79,15 +94,9 @@ impl Endpoint<'_> {
                 Ok(cacheable(introduction().field("supportedVersions", versions)))
             }
             ("tools/list", _) => list("tools", &tools::definitions(self)?),
-            ("resources/list", _) => list("resources", &[]),
-            ("resources/templates/list", _) => list("resourceTemplates", &[]),
-            ("prompts/list", _) => list("prompts", &[]),
-            ("resources/read", _) => {
-                let code = if era == Era::Modern { INVALID_PARAMS } else { LEGACY_RESOURCE_NOT_FOUND };
-                Err(Failure::new(code, "There is no such resource.")
-                    .with_data(json!({ "uri": call.params.text("uri") })))
-            }
-            ("prompts/get", _) => Err(Failure::new(INVALID_PARAMS, "There is no such prompt.")),
+            ("resources/list", _) => of_plan("resources", resources::listed()),
+            ("resources/templates/list", _) => of_plan("resourceTemplates", resources::templates()),
+            ("prompts/list", _) => of_plan("prompts", prompts::listed()),
             (method, _) => {
                 let status = if era == Era::Modern { StatusCode::NOT_FOUND } else { StatusCode::OK };
                 Err(Failure::new(METHOD_NOT_FOUND, format!("There is no method {:?}.", excerpt(method)))

@@ -1,8 +1,12 @@
 //! The MCP door. This file is its transport: what is checked before a message is read.
 
+mod completion;
+mod elicitation;
 mod era;
 mod methods;
 mod origins;
+mod prompts;
+mod resources;
 mod rpc;
 mod tools;
 

@@ -92,9 +92,15 @@ impl<'a> Message<'a> {
 pub struct Success {
     fields: String,
     pub retry_after_seconds: Option<u64>,
+    /// Its `resultType`, unless it is complete.
+    pub awaits: Option<&'static str>,
 }
 
 impl Success {
+    pub fn unfinished(kind: &'static str) -> Self {
+        Self { awaits: Some(kind), ..Self::default() }
+    }
+
     /// Adds a field whose value is the pieces joined.
     pub fn raw(mut self, name: &str, pieces: &[&str]) -> Self {
         let comma = if self.fields.is_empty() { "" } else { "," };

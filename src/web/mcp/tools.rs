@@ -1,17 +1,20 @@
 //! `tools/list` and `tools/call`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Endpoint;
+use super::elicitation::{self, Resumption};
+use super::era::Era;
 use super::rpc::{Call, Failure, INVALID_PARAMS, Success};
-use crate::calls::{ToolCall, catalogue};
+use crate::calls::{Terms, ToolCall, catalogue};
 use crate::kernel::prelude::*;
+use crate::kernel::tool::Answer;
 
 pub fn definitions(endpoint: &Endpoint) -> Result<Vec<&'static str>> {
     endpoint.profile.listed(endpoint.session.caller()).map(catalogue::definition).collect()
 }
 
-pub async fn call(endpoint: &mut Endpoint<'_>, call: &Call<'_>) -> Result<Success, Failure> {
+pub async fn call(endpoint: &mut Endpoint<'_>, era: Era, call: &Call<'_>) -> Result<Success, Failure> {
     let name = call.params.text("name").unwrap_or_default();
     let tool = catalogue::find(&name).filter(|tool| endpoint.profile.serves(tool)).ok_or_else(|| {
         endpoint.log_unknown();
@@ -21,16 +24,45 @@ pub async fn call(endpoint: &mut Endpoint<'_>, call: &Call<'_>) -> Result<Succes
         )
     })?;
     let arguments = call.params.raw("arguments").filter(|json| *json != "null").unwrap_or("{}");
-    match endpoint.session.call(ToolCall { tool, arguments }).await {
-        Ok(answer) => Ok(result(answer.text.as_ref().unwrap_or(&answer.json), &answer.structured())?),
-        Err(error) if matches!(error.code, Code::Unauthenticated | Code::InsufficientScope) => {
-            Err(error.into())
-        }
-        Err(error) => {
-            let mut refusal = result(&error.message, &json!({ "error": error.public() }).to_string())?;
-            refusal.retry_after_seconds = error.retry_after_seconds();
-            Ok(refusal.field("isError", true))
-        }
+    let is_modern = era == Era::Modern;
+    let resumption =
+        if is_modern { elicitation::resumption(call, &endpoint.host.config().base_url)? } else { None };
+    // A user who has been asked once is not asked again, lest the client loop.
+    let may_ask = matches!(resumption, None | Some(Resumption::Unanswered(_)));
+    let mut run = async |resumes| {
+        endpoint.session.call(ToolCall { tool, arguments, terms: Terms { resumes, if_match: None } }).await
+    };
+    let outcome = match resumption {
+        None => run(None).await,
+        Some(Resumption::Opened(id)) => run(Some(id)).await,
+        Some(Resumption::Declined(waiting) | Resumption::Unanswered(waiting)) => Err(waiting),
+    };
+    let error = match outcome {
+        Ok(answer) => return Ok(result(answer.as_text(), &answer.structured())?),
+        Err(error) => error,
+    };
+    if matches!(error.code, Code::Unauthenticated | Code::InsufficientScope | Code::BadState) {
+        return Err(error.into());
+    }
+    if let Some(awaited) = error.approval.as_deref().filter(|awaited| awaited.is_pending)
+        && is_modern
+        && may_ask
+        && endpoint.session.elicits()
+        && elicitation::is_offered(call)
+    {
+        return Ok(elicitation::request(awaited, tool.about));
+    }
+    let mut refusal = result(&error.message, &json!({ "error": error.public() }).to_string())?;
+    refusal.retry_after_seconds = error.retry_after_seconds();
+    Ok(refusal.field("isError", true))
+}
+
+impl Endpoint<'_> {
+    /// Runs a tool for a resource, a prompt or a completion, which count as that tool's call.
+    pub(super) async fn read(&mut self, tool: &str, arguments: Value) -> Result<Answer> {
+        let tool =
+            catalogue::find(tool).ok_or_else(|| Error::internal(format_args!("there is no {tool}")))?;
+        self.session.call(ToolCall::new(tool, &arguments.to_string())).await
     }
 }
 

@@ -83,7 +83,9 @@ pub fn granted(ask: &Ask, form: &Form) -> Scopes {
 pub fn meaning(scope: &str) -> &str {
     match scope {
         _ if scope == Scope::PlanRead.as_str() => "See your tasks, projects and their history",
-        _ if scope == Scope::PlanWrite.as_str() => "Add, change and trash tasks and projects",
+        _ if scope == Scope::PlanWrite.as_str() => {
+            "Add, change and trash tasks and projects, which includes seeing them"
+        }
         Scopes::OFFLINE => "Stay connected until you revoke it",
         _ => scope,
     }

@@ -16,14 +16,18 @@ pub fn plain(message: &str) -> String {
     capitalized(&text.split_inclusive(". ").filter(|sentence| !is_advice(sentence)).collect::<String>())
 }
 
-/// "dueDate" as "due date", and "parentId" as "parent".
-pub fn field(name: &str) -> String {
-    let name = name.strip_suffix("Id").unwrap_or(name);
-    name.chars()
-        .flat_map(|letter| {
-            letter.is_ascii_uppercase().then_some(' ').into_iter().chain([letter.to_ascii_lowercase()])
-        })
-        .collect()
+/// "dueDate" as "due date", "parentId" as "parent", and "links[0].url" as "links, item 1, url".
+pub fn field(path: &str) -> String {
+    let step = |name: &str| match name.parse::<usize>() {
+        Ok(index) => format!("item {}", index.saturating_add(1)),
+        Err(_) => {
+            let spaced = |letter: char| {
+                letter.is_ascii_uppercase().then_some(' ').into_iter().chain([letter.to_ascii_lowercase()])
+            };
+            name.strip_suffix("Id").unwrap_or(name).chars().flat_map(spaced).collect()
+        }
+    };
+    path.split(['.', '[', ']']).filter(|name| !name.is_empty()).map(step).collect::<Vec<_>>().join(", ")
 }
 
 pub fn capitalized(text: &str) -> String {

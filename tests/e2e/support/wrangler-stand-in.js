@@ -10,6 +10,7 @@ const file = (name) => join(process.env.STAND_IN_ACCOUNT, name);
 appendFileSync(file("calls"), `${JSON.stringify(args)}\n`);
 
 if (!existsSync(file("signed-in"))) process.exit(1);
+if (args.includes("not-in-this-account.example")) process.exit(1);
 if (args[0] === "deploy") {
   const report = { type: "deploy", targets: ["https://daybook.someone.workers.dev", "schedule: 17 * * * *"] };
   writeFileSync(

@@ -84,11 +84,12 @@ fn scope_only_shrinks_and_a_read_token_cannot_write() {
     let refused = app.client(&narrowed).raw_call("add_task", json!({ "title": "x" }));
     assert_eq!((refused.status, app.world.db.count("tasks")), (403, 0));
     assert!(refused.header("www-authenticate").contains("tasks:write"));
-    assert_refused(
-        app.refresh(&app.connect(&[("scope", "tasks:read")]), &[("scope", "tasks:write")]),
-        400,
-        "invalid_scope",
-    );
+    let refresh = |scope| app.refresh(&app.connect(&[("scope", "tasks:read")]), &[("scope", scope)]);
+    assert_eq!(refresh("tasks:read tasks:write mcp:read").json["scope"], "tasks:read offline_access");
+    for powerless in ["mcp:read", "offline_access"] {
+        assert_refused(refresh(powerless), 400, "invalid_scope");
+    }
+    assert_eq!(app.connect(&[("scope", "tasks:write")])["scope"], "tasks:read tasks:write offline_access");
 }
 
 #[test]

@@ -1,7 +1,13 @@
 mod activity;
-mod batches;
+pub mod batches;
+mod claims;
+mod criteria;
+mod dependencies;
 mod projects;
+mod proposals;
 mod repeats;
+mod reports;
 mod tasks;
 mod trash;
+mod undo;
 mod views;

@@ -1,7 +1,7 @@
 use daybook::calls::upkeep;
 use futures::executor::block_on;
 
-use crate::catalogue::example;
+use crate::examples::example;
 use crate::support::*;
 
 #[test]
@@ -9,7 +9,7 @@ fn a_trashed_task_refuses_changes_and_an_archived_one_only_now() {
     let owner = World::new().owner();
     owner.add(json!({}));
     owner.on(1, "archive_task", json!({}));
-    owner.refused("set_now", example("set_now")).is("invalid_argument", "archived");
+    owner.refused("set_now", example(&owner, "set_now")).is("invalid_argument", "archived");
     owner.on(1, "update_task", json!({ "note": "Still editable" }));
     owner.on(1, "delete_task", json!({}));
     for tool in [
@@ -21,7 +21,7 @@ fn a_trashed_task_refuses_changes_and_an_archived_one_only_now() {
         "archive_task",
         "check_item",
     ] {
-        owner.refused(tool, example(tool)).is("invalid_argument", "trash");
+        owner.refused(tool, example(&owner, tool)).is("invalid_argument", "trash");
     }
     assert!(owner.on(1, "restore_task", json!({}))["archivedAt"].is_number());
     assert_eq!(

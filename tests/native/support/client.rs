@@ -47,6 +47,32 @@ impl Client {
         self.world.request("POST", path, &[&usual, headers].concat(), body.to_string())
     }
 
+    /// The id of its key or connection.
+    pub fn id(&self) -> Value {
+        self.ok("get_settings", json!({}));
+        self.world.log.borrow().last().unwrap()["credential"].clone()
+    }
+
+    /// The id of the request that a policy holds this call for.
+    #[track_caller]
+    pub fn held(&self, tool: &str, arguments: Value) -> Value {
+        let tasks = self.world.db.json("SELECT doc FROM tasks");
+        let refusal = self.call(tool, arguments).expect_err("it should have been held");
+        refusal.is("approval_required", "approvalId");
+        assert_eq!(tasks, self.world.db.json("SELECT doc FROM tasks"));
+        refusal.error["approvalId"].clone()
+    }
+
+    #[track_caller]
+    pub fn rule(&self, agent: &Client, tool: &str, rule: &str) -> Value {
+        self.ok("set_tool_policy", json!({ "apiKeyId": agent.id(), "toolName": tool, "rule": rule }))
+    }
+
+    #[track_caller]
+    pub fn decide(&self, id: &Value, option: &str) -> Value {
+        self.ok("decide_approval", json!({ "approvalId": id, "optionId": option }))
+    }
+
     pub fn rpc(&self, method: &str, params: Value) -> Reply {
         self.post("/mcp", &[], json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }))
     }

@@ -28,3 +28,14 @@ pub fn assert_has(actual: &Value, expected: Value) {
         expected.as_object().unwrap().keys().map(|name| (name.clone(), actual[name].clone())).collect();
     assert_eq!(picked, expected, "in {actual}");
 }
+
+/// The object, with more fields.
+pub fn with(object: &Value, more: Value) -> Value {
+    object
+        .as_object()
+        .unwrap()
+        .iter()
+        .chain(more.as_object().unwrap())
+        .map(|(name, value)| (name.clone(), value.clone()))
+        .collect()
+}

@@ -6,6 +6,7 @@ use std::fs;
 
 use async_trait::async_trait;
 use daybook::kernel::db::{Batch, Database, DatabaseError, Param, Rows, Sql};
+use daybook::kernel::together::let_others_run;
 use rusqlite::limits::Limit;
 use rusqlite::types::Value;
 use rusqlite::{Connection, StatementStatus, params_from_iter};
@@ -25,6 +26,10 @@ pub struct Sqlite {
     pub connection: Connection,
     pub faults: RefCell<VecDeque<Fault>>,
     pub round_trips: Cell<u32>,
+    /// Whether a batch lets other calls run on its way here and on its way back.
+    pub is_slow: Cell<bool>,
+    /// For showing that a test would notice.
+    pub skips_guards: Cell<bool>,
     delayed: RefCell<Vec<Vec<Sql>>>,
 }
 
@@ -53,6 +58,8 @@ impl Sqlite {
             connection,
             faults: RefCell::default(),
             round_trips: Cell::default(),
+            is_slow: Cell::default(),
+            skips_guards: Cell::default(),
             delayed: RefCell::default(),
         }
     }
@@ -74,6 +81,18 @@ impl Sqlite {
         tables.iter().map(table).collect()
     }
 
+    /// Each row's one column, which is JSON.
+    pub fn json(&self, query: &str) -> Vec<serde_json::Value> {
+        let mut statement = self.connection.prepare_cached(query).unwrap();
+        let rows = statement.query_map([], |row| row.get::<_, String>(0)).unwrap();
+        rows.map(|row| serde_json::from_str(&row.unwrap()).unwrap()).collect()
+    }
+
+    pub fn forget_faults(&self) {
+        self.faults.take();
+        self.delayed.take();
+    }
+
     pub fn count(&self, from: &str) -> i64 {
         self.connection.query_row(&format!("SELECT count(*) FROM {from}"), [], |row| row.get(0)).unwrap()
     }
@@ -93,7 +112,9 @@ impl Sqlite {
 
     fn run_each(&self, statements: &[Sql]) -> rusqlite::Result<Batch> {
         let mut batch = Batch { results: Vec::new(), rows_read: 0 };
-        for sql in statements {
+        for sql in
+            statements.iter().filter(|sql| !(self.skips_guards.get() && sql.text.contains("commit_guard")))
+        {
             let mut statement = self.connection.prepare_cached(&sql.text)?;
             let params = sql.params.iter().map(|param| match param {
                 Param::Null => Value::Null,
@@ -114,6 +135,20 @@ impl Sqlite {
 #[async_trait(?Send)]
 impl Database for Sqlite {
     async fn batch(&self, statements: &[Sql]) -> Result<Batch, DatabaseError> {
+        let travel = async || {
+            if self.is_slow.get() {
+                let_others_run().await
+            }
+        };
+        travel().await;
+        let outcome = self.arrive(statements);
+        travel().await;
+        outcome
+    }
+}
+
+impl Sqlite {
+    fn arrive(&self, statements: &[Sql]) -> Result<Batch, DatabaseError> {
         self.round_trips.update(|trips| trips + 1);
         let run = || self.run(statements).map_err(|error| DatabaseError(error.to_string()));
         if statements.iter().all(|sql| sql.text.starts_with("SELECT")) {

@@ -32,6 +32,8 @@ pub struct World {
     pub limiter_is_down: Cell<bool>,
     /// How many of the Writer's next replies are lost on their way back.
     pub lost_replies: Cell<u32>,
+    /// How many Writers each workspace has. Cloudflare may briefly run two.
+    pub writers_each: Cell<u8>,
     pub alarms: RefCell<BTreeMap<String, i64>>,
     /// What other servers answer, by URL. Nothing is really fetched.
     pub outside: RefCell<HashMap<String, http::Response<Vec<u8>>>>,
@@ -40,7 +42,7 @@ pub struct World {
     random: RefCell<fastrand::Rng>,
     caches: Caches,
     limiters: RefCell<HashMap<String, Windows>>,
-    writers: RefCell<HashMap<String, Rc<Writer>>>,
+    writers: RefCell<HashMap<(String, u8), Rc<Writer>>>,
 }
 
 impl World {
@@ -59,6 +61,7 @@ impl World {
             log: RefCell::default(),
             limiter_is_down: Cell::default(),
             lost_replies: Cell::default(),
+            writers_each: 1.into(),
             alarms: RefCell::default(),
             caches: Caches::default(),
             outside: RefCell::default(),
@@ -111,6 +114,22 @@ impl World {
         self.now.set(end);
     }
 
+    /// Keeps only the database.
+    pub fn restart(self: Rc<Self>, seed: u64) -> Rc<Self> {
+        let world = Rc::into_inner(self).expect("a client is still in use");
+        world.db.forget_faults();
+        let (log, lost_replies, alarms, caches, writers) = Default::default();
+        Rc::new(Self {
+            random: fastrand::Rng::with_seed(seed).into(),
+            log,
+            lost_replies,
+            alarms,
+            caches,
+            writers,
+            ..world
+        })
+    }
+
     pub fn evict_writers(&self) {
         self.writers.take();
     }
@@ -157,7 +176,8 @@ impl World {
     }
 
     fn writer(&self, workspace: &str) -> Rc<Writer> {
-        self.writers.borrow_mut().entry(workspace.into()).or_default().clone()
+        let which = self.random.borrow_mut().u8(..self.writers_each.get());
+        self.writers.borrow_mut().entry((workspace.into(), which)).or_default().clone()
     }
 }
 

@@ -1,0 +1,213 @@
+//! Questions that wait for the owner: an agent's own, and calls that a policy holds back.
+
+mod held;
+mod tools;
+
+use serde_json::json;
+
+pub use held::{Clearance, HeldCall, Preview, bad_state, required};
+pub use tools::{ChoiceArgument, DecideApproval, GetApproval, ListApprovals, Question};
+
+use crate::kernel::history::{self, Event};
+use crate::kernel::oversight::Subject;
+use crate::kernel::prelude::*;
+
+const KEPT_FOR: Millis = 90 * DAY;
+
+const APPROVALS: Table = Table::new("approvals", &["id"], &["decided_at", "doc"]).fixed(&[
+    "credential_id",
+    "fingerprint",
+    "subject_id",
+    "expires_at",
+    "preview",
+]);
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Approval {
+    pub id: String,
+    pub task_id: Option<String>,
+    #[serde(rename = "ref")]
+    pub number: Option<i64>,
+    pub task_title: Option<String>,
+    pub action: String,
+    pub detail: Option<String>,
+    pub options: Vec<Choice>,
+    pub reversible: bool,
+    pub status: Standing,
+    pub expires_at: Millis,
+    pub created_at: Millis,
+    pub requested_by: Requester,
+    pub source: Cause,
+    pub tool: Option<String>,
+    pub arguments: Option<String>,
+    pub used: bool,
+    pub decision: Option<Decision>,
+}
+
+named_enum! {
+    pub enum Standing { Pending = "pending", Decided = "decided", Expired = "expired" }
+}
+
+named_enum! {
+    pub enum Cause { Agent = "agent", Policy = "policy" }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Choice {
+    pub id: String,
+    pub label: String,
+    pub consequence: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Requester {
+    #[serde(rename = "type")]
+    pub actor: Actor,
+    pub name: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Decision {
+    #[serde(flatten)]
+    pub answer: Answer,
+    pub by: Actor,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Answer {
+    pub option_id: String,
+    pub label: String,
+    pub note: Option<String>,
+    pub decided_at: Millis,
+}
+
+/// `FROM approvals` of the workspace, ready for `.and(…)`.
+pub fn within(workspace: &str) -> Sql {
+    sql!("FROM approvals WHERE approvals.workspace_id = ?", workspace)
+}
+
+pub fn pending(now: Millis) -> Sql {
+    sql!("decided_at IS NULL AND expires_at > ?", now)
+}
+
+/// A request, with the start of what its call would change.
+#[derive(Deserialize)]
+pub struct Previewed {
+    pub approval: Approval,
+    pub changes: Vec<Preview>,
+    pub total: usize,
+}
+
+/// Oldest first, each with at most `most_changes`.
+pub fn with_previews(cx: Context, which: Sql, limit: usize, most_changes: usize) -> Query<Page<Previewed>> {
+    let from = within(cx.workspace).and([which]);
+    let rows = sql!(
+        "SELECT json_array(json(doc),
+           json((SELECT json_group_array(json(value)) FROM json_each(preview) WHERE key < ?)), json_array_length(preview))",
+        most_changes
+    );
+    rows.then(from.clone())
+        .then(sql!("ORDER BY +approvals.id"))
+        .limit(limit)
+        .page(sql!("SELECT count(*)").then(from))
+}
+
+pub fn forget_old(workspace: &str, now: Millis) -> Sql {
+    sql!("DELETE").then(within(workspace).and([sql!("expires_at < ?", now - KEPT_FOR)]))
+}
+
+pub fn url(base_url: &str, id: &str) -> String {
+    format!("{base_url}/approvals/{id}")
+}
+
+impl Approval {
+    fn new(
+        change: &Change,
+        subject: Option<Subject>,
+        action: String,
+        options: Vec<Choice>,
+        lifetime: Millis,
+    ) -> Self {
+        Self {
+            id: change.ids.next(),
+            task_id: subject.as_ref().map(|subject| subject.id.clone()),
+            number: subject.as_ref().map(|subject| subject.number),
+            task_title: subject.map(|subject| subject.title),
+            action,
+            detail: None,
+            options,
+            reversible: true,
+            status: Standing::Pending,
+            expires_at: change.now + lifetime,
+            created_at: change.now,
+            requested_by: Requester {
+                actor: change.caller.actor,
+                name: change.caller.name().map(Into::into),
+            },
+            source: Cause::Agent,
+            tool: None,
+            arguments: None,
+            used: false,
+            decision: None,
+        }
+    }
+
+    /// Expiry is never stored: it is worked out whenever one is read.
+    pub fn as_of(self, now: Millis) -> Self {
+        let has_lapsed = self.status == Standing::Pending && self.expires_at <= now;
+        Self { status: if has_lapsed { Standing::Expired } else { self.status }, ..self }
+    }
+
+    async fn load(cx: Context<'_>, id: &str) -> Result<Self> {
+        let found =
+            sql!("SELECT doc").then(within(cx.workspace).and([sql!("id = ?", id)])).optional::<Self>();
+        let found = cx
+            .load(found)
+            .await?
+            .ok_or_else(|| Error::not_found("There is no approval request with that id."))?;
+        Ok(found.as_of(cx.now))
+    }
+
+    /// Saves a new request, and notes it in the history.
+    fn open(&self, change: &mut Change, fingerprint: Option<&str>, preview: &[Preview]) -> Result<()> {
+        let mut asked = history::fields(json!({ "approvalId": self.id, "action": self.action }))?;
+        asked.extend(self.tool.clone().map(|tool| ("tool".into(), tool.into())));
+        change.record(self.event("approvalRequest", asked));
+        self.write(change, fingerprint, preview)
+    }
+
+    /// Saves a later state. Who asked, and for what, stay as first saved.
+    fn save(&self, change: &mut Change) -> Result<()> {
+        self.write(change, None, &[])
+    }
+
+    fn write(&self, change: &mut Change, fingerprint: Option<&str>, preview: &[Preview]) -> Result<()> {
+        let decided_at = self.decision.as_ref().map(|decision| decision.answer.decided_at);
+        let asker = change.caller.credential_id();
+        change.save(
+            &APPROVALS,
+            (&self.id, asker, fingerprint, &self.task_id, self.expires_at, preview, decided_at, self),
+        )
+    }
+
+    fn event(&self, action: &'static str, after: history::Fields) -> Event {
+        match &self.task_id {
+            Some(id) => Event::on(id, action, None, after),
+            None => Event::account(action, None, Some(after)),
+        }
+    }
+}
+
+impl Replay for Approval {
+    type Memo = String;
+
+    fn memo(&self) -> String {
+        self.id.clone()
+    }
+
+    async fn replay(id: String, cx: Context<'_>) -> Result<Self> {
+        Self::load(cx, &id).await
+    }
+}

@@ -1,0 +1,52 @@
+//! Sends the user of a modern client to an approval's page, and takes the call up again afterwards.
+
+use serde_json::{Value, json};
+
+use super::era::CAPABILITIES;
+use super::rpc::{Call, Success};
+use crate::access::approvals::{self, Standing};
+use crate::kernel::error::Awaited;
+use crate::kernel::ids;
+use crate::kernel::prelude::*;
+
+const KEY: &str = "approve";
+
+pub fn is_offered(call: &Call) -> bool {
+    call.meta
+        .get::<Value>(CAPABILITIES)
+        .is_some_and(|all| all.pointer("/elicitation/url").is_some_and(Value::is_object))
+}
+
+/// How a call that carries a `requestState` goes on.
+pub enum Resumption {
+    /// The user agreed to open the page. Only the stored decision says what they did there.
+    Opened(String),
+    Declined(Error),
+    Unanswered(Error),
+}
+
+pub fn resumption(call: &Call, base_url: &str) -> Result<Option<Resumption>> {
+    if call.params.raw("requestState").is_none() {
+        return Ok(None);
+    }
+    let id = call
+        .params
+        .text("requestState")
+        .and_then(|state| ids::parse(&state))
+        .ok_or_else(approvals::bad_state)?;
+    let responses = call.params.get::<Value>("inputResponses").unwrap_or_default();
+    let waiting = |id| approvals::required(base_url, id, Standing::Pending);
+    Ok(Some(match responses.get(KEY).and_then(|response| response.get("action")?.as_str()) {
+        Some("accept") => Resumption::Opened(id),
+        Some(_) => Resumption::Declined(waiting(id)),
+        None => Resumption::Unanswered(waiting(id)),
+    }))
+}
+
+pub fn request(awaited: &Awaited, about: About) -> Success {
+    let message = format!("Daybook needs its owner to approve this: {}.", about.title);
+    let params = json!({ "mode": "url", "message": message, "url": awaited.url });
+    Success::unfinished("input_required")
+        .field("requestState", awaited.id.as_str())
+        .field("inputRequests", json!({ KEY: { "method": "elicitation/create", "params": params } }))
+}

@@ -1,0 +1,4 @@
+mod approvals;
+mod every_tool;
+mod inbox;
+mod policies;
