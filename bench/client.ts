@@ -20,7 +20,11 @@ export interface Timed {
   text: string;
 }
 
-export function rpc(method: string, params: { name?: string; [name: string]: unknown } = {}): Exchange {
+export function rpc(
+  method: string,
+  params: { name?: string; uri?: string; [name: string]: unknown } = {},
+): Exchange {
+  const name = params.name ?? params.uri;
   return {
     method: "POST",
     path: "/mcp/plan",
@@ -29,7 +33,7 @@ export function rpc(method: string, params: { name?: string; [name: string]: unk
       accept: "application/json, text/event-stream",
       "mcp-protocol-version": VERSION,
       "mcp-method": method,
-      ...(params.name && { "mcp-name": params.name }),
+      ...(name && { "mcp-name": name }),
     },
     body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params: { ...params, _meta: META } }),
   };
@@ -37,6 +41,10 @@ export function rpc(method: string, params: { name?: string; [name: string]: unk
 
 export function tool(name: string, args: object = {}): Exchange {
   return rpc("tools/call", { name, arguments: args });
+}
+
+export function page(path: string): Exchange {
+  return { method: "GET", path, headers: {} };
 }
 
 /** Times a request to its last byte. A refusal is an error, so that a quick failure never counts. */

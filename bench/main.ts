@@ -24,10 +24,15 @@ function median(values: number[]): number {
   return Number(values.toSorted((a, b) => a - b)[values.length >> 1].toFixed(3));
 }
 
-function requestsOf(row: Row, tasks: Sample[]): Requests {
+/** Each answer of each row that has no peer. */
+const answers = new Map<string, string[]>();
+
+function requestsOf(row: Row, tasks: Sample[], { agentId }: Daybook): Requests {
+  const resultOf = <T>(name: string, n: number): T =>
+    JSON.parse(answers.get(name)?.[n] ?? "").result.structuredContent;
   const open = tasks.flatMap((task, index) => (task.doneDaysAgo === undefined ? [`#${index + 1}`] : []));
   // A prime stride spreads the calls over the whole table.
-  return (n) => row(n, (index) => open[(index * 7919) % open.length]);
+  return (n) => row(n, (index) => open[(index * 7919) % open.length], { agentId, resultOf });
 }
 
 /** Each server's median. They take turns, so that whatever else the machine does falls on both. */
@@ -53,15 +58,22 @@ async function measure(
   servers: [Daybook, ...Server[]],
   requests: Requests,
   rounds: number,
+  texts?: string[],
 ): Promise<Result> {
-  const time = async (server: Server, n: number): Promise<number> => (await server.send(requests(n))).ms;
+  const time = async (server: Server, n: number): Promise<number> => {
+    const { ms, text } = await server.send(requests(n));
+    texts?.push(text);
+    return ms;
+  };
   const [daybookMs, baselineMs, floorMs] = await alternate(servers, rounds, time);
-  return { name, daybookMs, baselineMs, floorMs, ...(await servers[0].cost(requests(rounds))) };
+  const { text, ...cost } = await servers[0].cost(requests(rounds));
+  texts?.push(text);
+  return { name, daybookMs, baselineMs, floorMs, ...cost };
 }
 
 /** Milliseconds a call, with every client busy. Its cost is that of its dearest call. */
 async function measureMix(name: string, servers: [Daybook, ...Server[]], tasks: Sample[]): Promise<Result> {
-  const steps = MIX.map((row) => requestsOf(row, tasks));
+  const steps = MIX.map((row) => requestsOf(row, tasks, servers[0]));
   const [firstUnused, rounds] = [1000, 30];
   const time = async (server: Server, round: number): Promise<number> => {
     const client = async (_: unknown, index: number): Promise<void> => {
@@ -86,7 +98,7 @@ async function* compare(folder: string, size: number): AsyncGenerator<Result> {
     // Completing tasks fills Today, which the mixed load reads.
     if (name === "complete_task")
       yield await measureMix(`mixed, ${CLIENTS} clients @${size}`, servers, tasks);
-    yield await measure(`${name} @${size}`, servers, requestsOf(row, tasks), 600);
+    yield await measure(`${name} @${size}`, servers, requestsOf(row, tasks, daybook), 600);
   }
   await Promise.all(servers.map((server) => server.stop()));
 }
@@ -98,13 +110,15 @@ async function* survey(folder: string, size: number): AsyncGenerator<Result> {
   const { tools } = JSON.parse((await daybook.send(rpc("tools/list"))).text).result;
   for (const { name } of tools) if (!timed.includes(name)) fail(`${name} needs a row in bench/rows.ts.`);
   for (const [name, row] of Object.entries(ALONE)) {
-    yield await measure(`${name} @${size}`, [daybook], requestsOf(row, tasks), 60);
+    const texts: string[] = [];
+    answers.set(name, texts);
+    yield await measure(`${name} @${size}`, [daybook], requestsOf(row, tasks, daybook), 60, texts);
   }
   await daybook.stop();
 }
 
 function line(...[name, ...figures]: (string | number | undefined)[]): string {
-  return `${name}`.padEnd(30) + figures.map((figure) => `${figure ?? ""}`.padStart(13)).join("");
+  return `${name}`.padEnd(36) + figures.map((figure) => `${figure ?? ""}`.padStart(13)).join("");
 }
 
 const { values: flags } = parseArgs({ options: { json: { type: "boolean" }, quick: { type: "boolean" } } });

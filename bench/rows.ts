@@ -1,9 +1,15 @@
 // What is timed. A row makes its `n`th request; `open(n)` names a task that no row has yet finished with.
 
-import { type Exchange, rpc, tool } from "./client.ts";
+import { type Exchange, page, rpc, tool } from "./client.ts";
 import { day, SEARCHED_WORD } from "./data.ts";
 
-export type Row = (n: number, open: (n: number) => string) => Exchange;
+export type Row = (n: number, open: (n: number) => string, known: Known) => Exchange;
+
+export interface Known {
+  agentId: string;
+  /** The result of an earlier row's `n`th request. */
+  resultOf<T = { id: string }>(row: string, n: number): T;
+}
 
 /** Reads come first, so that each sees the plan as it was seeded. */
 export const COMPARED = {
@@ -37,7 +43,25 @@ function onTask(name: string, more: (n: number) => object = () => ({})): Row {
   return (n, open) => tool(name, { taskId: open(n), ...more(n) });
 }
 
-/** The tools that the baseline lacks, in an order in which each finds what it needs. */
+function onProposal(madeBy: string, name: string): Row {
+  return (n, _, known) => tool(name, { taskId: known.resultOf(madeBy, n).id });
+}
+
+const PAGES = [
+  "/",
+  "/board",
+  `/search?q=${SEARCHED_WORD}`,
+  "/tasks/1",
+  "/projects",
+  "/inbox",
+  "/agents",
+  "/activity",
+  "/health",
+  "/settings",
+  "/pulse",
+];
+
+/** The tools that the baseline lacks, and the pages, in an order in which each finds what it needs. */
 export const ALONE: Record<string, Row> = {
   board: () => tool("board"),
   search: () => tool("search", { query: SEARCHED_WORD }),
@@ -66,4 +90,41 @@ export const ALONE: Record<string, Row> = {
         arguments: { title: `${n}.${step}` },
       })),
     }),
+  claim_task: (n, open) => tool("claim_task", { taskId: open(100 + n) }),
+  renew_claim: (n, open) => tool("renew_claim", { taskId: open(100 + n), minutes: 30 }),
+  request_approval: (n, open) =>
+    tool("request_approval", {
+      taskId: open(100 + n),
+      action: "Send it?",
+      reversible: true,
+      options: [{ label: "Yes" }, { label: "No" }],
+    }),
+  get_approval: (n, _, known) =>
+    tool("get_approval", { approvalId: known.resultOf("request_approval", n).id }),
+  list_approvals: () => tool("list_approvals"),
+  "add_task proposal": (n) => tool("add_task", { title: `Idea ${n}`, proposal: true }),
+  agent_brief: () => tool("agent_brief"),
+  plan_health: () => tool("plan_health"),
+  "resources/read today": () => rpc("resources/read", { uri: "daybook://today" }),
+  "prompts/get plan_day": () => rpc("prompts/get", { name: "plan_day" }),
+  ...Object.fromEntries(PAGES.map((path) => [`page ${path}`, () => page(path)])),
+  decide_approval: (n, _, known) =>
+    tool("decide_approval", { approvalId: known.resultOf("request_approval", n).id, optionId: "o1" }),
+  release_task: (n, open) => tool("release_task", { taskId: open(100 + n) }),
+  claim_next: () => tool("claim_next"),
+  reject_proposal: onProposal("add_task proposal", "reject_proposal"),
+  "restore_task proposal": onProposal("add_task proposal", "restore_task"),
+  accept_proposal: onProposal("add_task proposal", "accept_proposal"),
+  "add_task duplicate": (n) => tool("add_task", { title: `Idea ${n}`, proposal: true }),
+  merge_proposal: (n, open, known) =>
+    tool("merge_proposal", { taskId: known.resultOf("add_task duplicate", n).id, intoTaskId: open(200 + n) }),
+  "list_events of a task": (n, open) => tool("list_events", { taskId: open(200 + n) }),
+  undo_change: (n, _, known) =>
+    tool("undo_change", {
+      eventId: known.resultOf<{ events: { id: string }[] }>("list_events of a task", n).events.at(-1)?.id,
+    }),
+  pause_agents: (n) => tool("pause_agents", { paused: n % 2 === 1 }),
+  set_tool_policy: (n, _, { agentId }) =>
+    tool("set_tool_policy", { apiKeyId: agentId, toolName: "*", rule: n % 2 ? "ask" : "deny" }),
+  get_agent_controls: () => tool("get_agent_controls"),
 };

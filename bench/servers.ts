@@ -27,7 +27,9 @@ export interface Cost {
 
 export interface Daybook extends Server {
   /** What one request costs D1, from the Worker's own log. */
-  cost(exchange: Exchange): Promise<Cost>;
+  cost(exchange: Exchange): Promise<Cost & { text: string }>;
+  /** Of an agent key that makes no calls. */
+  agentId: string;
 }
 
 interface Options {
@@ -105,19 +107,40 @@ export async function startDaybook(build: string, tasks: Sample[], kind: "agent"
     doc = json_set(doc, '$.completedAt', unixepoch(doc ->> 'dueDate') * 1000) WHERE status = 'done'`;
   await db.prepare(backdate).run();
 
+  await admin("key", { name: "Idle" });
+  const cookie = await signIn(pool, await admin("sign-in-link"));
+  const ask = (exchange: Exchange): Promise<Timed> =>
+    send(
+      pool,
+      key,
+      exchange.path.startsWith("/mcp") ? exchange : { ...exchange, headers: { ...exchange.headers, cookie } },
+    );
   return {
-    send: (exchange) => send(pool, key, exchange),
+    send: ask,
+    agentId: JSON.parse(await admin("keys")).at(-1).id,
     async cost(exchange) {
       // Lines arrive a moment after their answers.
       await setTimeout(50);
       lastLine = "";
-      await send(pool, key, exchange);
-      while (!lastLine) await setTimeout(5);
-      const { roundTrips, rowsRead } = JSON.parse(lastLine);
-      return { roundTrips, rowsRead };
+      const { text } = await ask(exchange);
+      for (let waits = 0; !lastLine && waits < 100; waits++) await setTimeout(5);
+      // A page's poll for changes logs nothing.
+      const { roundTrips, rowsRead } = JSON.parse(lastLine || "{}");
+      return { roundTrips, rowsRead, text };
     },
     stop: () => runtime.dispose(),
   };
+}
+
+/** Follows a sign-in link as a browser would, and returns its cookies. */
+async function signIn(pool: Pool, link: string): Promise<string> {
+  const path = link.slice(link.indexOf("/sign-in"));
+  const shown = await pool.request({ method: "GET", path });
+  const csrf = /name="csrf" value="(.+?)"/.exec(await shown.body.text())?.[1];
+  const browser = `${shown.headers["set-cookie"]}`.split(";")[0];
+  const headers = { cookie: browser, "content-type": "application/x-www-form-urlencoded" };
+  const entered = await pool.request({ method: "POST", path, headers, body: `csrf=${csrf}` });
+  return `${browser}; ${`${entered.headers["set-cookie"]}`.split(";")[0]}`;
 }
 
 /** It lists the same tools as `peer`. */

@@ -19,7 +19,7 @@ test("a task is added, edited, completed, trashed and restored", async () => {
 
   await page.getByLabel("Note").fill("\nTwo lines,\nafter a blank one");
   await page.getByRole("textbox", { name: "Checklist" }).fill("Passport");
-  await page.getByLabel("Labels").fill("travel, soon");
+  await page.getByLabel("Labels").fill("travel\nsoon");
   await field("Day").fill("");
   await field("Time").fill("09:30");
   await press(page, "Save");

@@ -6,12 +6,13 @@ import { test } from "node:test";
 import axe from "axe-core";
 import { DESKTOP, openDevice, PHONE, press, signedInDevice } from "./support/browser.js";
 import { consentUrl } from "./support/oauth.js";
-import { fillPlan } from "./support/sample.js";
+import { fillPlan, setAgentsToWork } from "./support/sample.js";
 import { NO_LIMITS, startServer } from "./support/server.js";
 
 const server = await startServer(NO_LIMITS);
 const agent = await server.client("Claude");
 await fillPlan(agent);
+const approval = await setAgentsToWork(server, agent);
 const [owner, stranger] = [await signedInDevice(server), await openDevice()];
 
 async function inspect(page, name) {
@@ -52,8 +53,11 @@ test("the console's pages are accessible and fit the screen", async () => {
     edit: "tasks/1?edit=1",
     project: `projects/${id}`,
     missing: "tasks/99",
+    claimed: "tasks/6",
+    proposal: "tasks/11",
+    approval: `approvals/${approval}`,
   };
-  for (const name of "board search projects archive trash connect approve apps keys settings people more".split(
+  for (const name of "board inbox agents activity health search projects archive trash connect approve apps keys settings people more".split(
     " ",
   )) {
     paths[name] = name;
