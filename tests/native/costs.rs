@@ -19,8 +19,8 @@ fn pad(owner: &Client, rounds: usize) {
 #[test]
 fn no_call_works_harder_in_a_larger_plan() {
     // Text search scans by design. The rest would return more, and are given limits below.
-    // The reports count the open tasks, and have their own test.
-    let unbounded = ["search", "list_all", "board", "agent_brief", "plan_health"];
+    // plan_health looks through an index of the open tasks for the oldest.
+    let unbounded = ["search", "list_all", "board", "plan_health"];
     let tools = || served().map(|tool| tool.about.name).filter(|name| !unbounded.contains(name));
     let calls = vec![
         ("list_all", json!({ "limit": 20 })),

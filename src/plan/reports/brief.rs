@@ -1,7 +1,7 @@
 use futures_util::try_join;
 
 use super::health::{Lapse, With};
-use super::{DUE_ORDER, claimed, first, next_steps, open};
+use super::{available, claimed, first, next_steps};
 use crate::access::approvals::{self, Answer, Approval, Requester};
 use crate::kernel::oversight::Rule;
 use crate::kernel::prelude::*;
@@ -137,7 +137,7 @@ impl ReadTool for AgentBrief {
                 sql!("decided_at > ?", cx.now - DAY).and([own.clone()]),
                 "ORDER BY decided_at DESC, id DESC",
             ),
-            first(open(cx).and([store::ready(), is_free]), DUE_ORDER, LENGTH),
+            available(cx, is_free, LENGTH),
         );
         // The caller's own are read apart, since other agents' may fill the lists above.
         let own_claims = store::by_index("tasks_claimed", cx.workspace).and([

@@ -1,4 +1,4 @@
-use super::{DUE_ORDER, claimed, first, first_with, open};
+use super::{DUE_ORDER, claimed, entangled, first, first_with, open};
 use crate::access::approvals;
 use crate::kernel::prelude::*;
 use crate::plan::store::{self, LEAN, OPEN, UNFINISHED_DEPENDENCIES};
@@ -158,7 +158,7 @@ impl ReadTool for PlanHealth {
             format!(
                 "json_array({LEAN}, json((SELECT json_group_array(json_array(ref, doc -> 'title')) {UNFINISHED_DEPENDENCIES})))"
             ),
-            open(cx).and([sql!(format!(
+            entangled(cx).and([sql!(format!(
                 "is_blocked OR (depends_on IS NOT NULL AND EXISTS (SELECT 1 {UNFINISHED_DEPENDENCIES}))"
             ))]),
             BY_CREATION,

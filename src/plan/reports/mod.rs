@@ -19,6 +19,39 @@ fn open(cx: Context) -> Sql {
     store::by_index("tasks_by_schedule", cx.workspace).and([sql!(OPEN)])
 }
 
+fn entangled(cx: Context) -> Sql {
+    let which = sql!("is_blocked OR depends_on IS NOT NULL OR parent_id IS NOT NULL");
+    store::by_index("tasks_entangled", cx.workspace).and([sql!(OPEN), which])
+}
+
+/// The first open tasks that are ready and `is_free`. They are counted by the few that are not.
+fn available(cx: Context, is_free: Sql, limit: usize) -> Query<Page<Task>> {
+    let wanted = store::ready().and([is_free]);
+    let of_priority = |rank: u8| {
+        let run = sql!(format!("urgency > '{rank}' AND urgency < '{}'", rank + 1));
+        let from = store::by_index("tasks_by_urgency", cx.workspace).and([sql!(OPEN), run, wanted.clone()]);
+        let first = sql!("SELECT doc, urgency").then(from).then(sql!("ORDER BY urgency")).limit(limit);
+        sql!("SELECT * FROM").then(first.nested())
+    };
+    let merged = sql!(format!("SELECT {LEAN} FROM")).then(Sql::union((0..3).map(of_priority)).nested());
+    let suspects = Sql::union([
+        sql!("SELECT id").then(entangled(cx)),
+        sql!("SELECT parent_id").then(entangled(cx)),
+        sql!("SELECT id")
+            .then(store::by_index("tasks_claimed", cx.workspace))
+            .and([sql!(OPEN), sql!("claim_expires_at > ?", cx.now)]),
+    ]);
+    let unavailable = sql!("SELECT count(*)").then(store::within(cx.workspace)).and([
+        sql!("id IN").then(suspects.nested()),
+        sql!(format!("({OPEN}) IS TRUE AND NOT")).then(wanted.clone().nested()),
+    ]);
+    let total = sql!("SELECT")
+        .then(store::counted(cx.workspace).and([sql!(OPEN)]).nested())
+        .then(sql!("-"))
+        .then(unavailable.nested());
+    merged.then(sql!(format!("ORDER BY {DUE_ORDER}"))).limit(limit).page(total)
+}
+
 /// Open tasks that have a claim, live or lapsed.
 pub fn claimed(cx: Context, is_live: bool, limit: usize) -> Query<Page<Task>> {
     let which = sql!(if is_live { "claim_expires_at > ?" } else { "claim_expires_at <= ?" }, cx.now);

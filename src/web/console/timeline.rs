@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::View;
 use crate::access::approvals::Preview;
 use crate::kernel::history::{Entry, Fields};
-use crate::kernel::ids;
+
 use crate::kernel::prelude::*;
 use crate::plan::projects::Project;
 use crate::plan::task::Brief;
@@ -124,7 +124,10 @@ impl Teller<'_> {
         let told = |name: &str, value: &Value| {
             let text = match value.as_i64().filter(|_| name.ends_with("At")) {
                 Some(at) => words::when(at, self.cx),
-                None => self.tell(value),
+                None if ["projectId", "parentId", "dependsOn", "mergedInto"].contains(&name) => {
+                    self.name(value)
+                }
+                None => tell(value),
             };
             unless_blank(Some(words::shortened(&text, limit)))
         };
@@ -149,38 +152,44 @@ impl Teller<'_> {
         } }
     }
 
-    /// A field's value in few words. A list's items are told by what a person would call them.
-    fn tell(&self, value: &Value) -> String {
-        match value {
-            Value::Null => String::new(),
-            Value::Bool(is_so) => if *is_so { "yes" } else { "no" }.into(),
-            Value::String(id) if ids::parse(id).is_some() => {
-                let project = self
-                    .projects
-                    .iter()
-                    .find(|project| project.id == *id)
-                    .map(|project| project.name.clone());
-                let task =
-                    || self.tasks.iter().find(|task| task.id == *id).map(|task| format!("#{}", task.number));
-                project.or_else(task).unwrap_or(format!("…{}", id.get(28..).unwrap_or_default()))
-            }
-            Value::String(text) => text.clone(),
-            Value::Array(items) => items.iter().map(|item| self.tell(item)).collect::<Vec<_>>().join(", "),
-            Value::Object(fields) => {
-                match ["title", "text", "summary", "url", "name"].iter().find_map(|name| fields.get(*name)) {
-                    Some(name) => {
-                        let is_ticked = fields.values().any(|field| field == true);
-                        format!("{}{}", if is_ticked { "✓ " } else { "" }, self.tell(name))
-                    }
-                    None => {
-                        let told = fields
-                            .iter()
-                            .map(|(name, field)| format!("{} {}", words::field(name), self.tell(field)));
-                        told.collect::<Vec<_>>().join(", ")
-                    }
+    /// The projects or tasks with these ids, as far as the page has loaded them.
+    fn name(&self, ids: &Value) -> String {
+        let one = |id: &str| {
+            let project =
+                self.projects.iter().find(|project| project.id == id).map(|project| project.name.clone());
+            let task =
+                || self.tasks.iter().find(|task| task.id == id).map(|task| format!("#{}", task.number));
+            project.or_else(task)
+        };
+        match ids {
+            Value::String(id) => one(id).unwrap_or("another".into()),
+            Value::Array(ids) => (ids.iter().map(|id| one(id.as_str()?)).collect::<Option<Vec<_>>>())
+                .map_or(words::counted(ids.len(), "task"), |names| names.join(", ")),
+            _ => String::new(),
+        }
+    }
+}
+
+/// A field's value in few words. A list's items are told by what a person would call them.
+fn tell(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::Bool(is_so) => if *is_so { "yes" } else { "no" }.into(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(tell).collect::<Vec<_>>().join(", "),
+        Value::Object(fields) => {
+            match ["title", "text", "summary", "url", "name"].iter().find_map(|name| fields.get(*name)) {
+                Some(name) => {
+                    let is_ticked = fields.values().any(|field| field == true);
+                    format!("{}{}", if is_ticked { "✓ " } else { "" }, tell(name))
+                }
+                None => {
+                    let told =
+                        fields.iter().map(|(name, field)| format!("{} {}", words::field(name), tell(field)));
+                    told.collect::<Vec<_>>().join(", ")
                 }
             }
-            other => other.to_string(),
         }
+        other => other.to_string(),
     }
 }

@@ -89,5 +89,13 @@ fn a_section_is_cut_and_keeps_its_full_count() {
     let size =
         |section: &Value, list: &str| (section["count"].clone(), section[list].as_array().unwrap().len());
     assert_eq!(size(&owner.ok("plan_health", json!({}))["dueToday"], "tasks"), (json!(25), 20));
-    assert_eq!(size(&owner.ok("agent_brief", json!({}))["ready"], "items"), (json!(25), 10));
+    owner.add(json!({ "parentId": "#1", "blockedReason": "Parts" }));
+    owner.add(json!({ "parentId": "#1", "dependsOn": ["#2"] }));
+    owner.add(json!({ "parentId": "#3", "dueDate": "2020-01-01", "priority": "low" }));
+    owner.world.agent("A").on(4, "claim_task", json!({}));
+    let ready = owner.ok("agent_brief", json!({}))["ready"].take();
+    assert_eq!(
+        (&ready["count"], each(&ready["items"], "ref")),
+        (&json!(23), json!([28, 2, 5, 6, 7, 8, 9, 10, 11, 12]))
+    );
 }
