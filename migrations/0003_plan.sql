@@ -37,7 +37,7 @@ CREATE INDEX tasks_by_schedule
 CREATE INDEX tasks_by_project ON tasks (workspace_id, project_id, place, status, schedule) WHERE project_id <> '';
 CREATE INDEX tasks_by_urgency ON tasks (workspace_id, urgency) WHERE place = 'plan' AND status IN ('todo', 'doing');
 -- Open tasks that may not be ready, or may keep their parent from being so.
-CREATE INDEX tasks_entangled ON tasks (workspace_id)
+CREATE INDEX tasks_entangled ON tasks (workspace_id, parent_id)
   WHERE place = 'plan' AND status IN ('todo', 'doing') AND (is_blocked OR depends_on IS NOT NULL OR parent_id IS NOT NULL);
 CREATE INDEX tasks_claimed ON tasks (workspace_id, claim_expires_at, ref)
   WHERE claim_expires_at IS NOT NULL AND place = 'plan';

@@ -16,11 +16,13 @@ CREATE TABLE approvals (
   credential_id TEXT,
   -- For one that a policy asked for: a hash of the tool and its arguments.
   fingerprint TEXT,
+  -- And a hash of what the call would have done then. It runs only if it would still do that.
+  digest TEXT,
   subject_id TEXT,
   expires_at INTEGER NOT NULL,
   decided_at INTEGER,
   -- JSON: what the call would have changed when it was asked.
-  preview TEXT NOT NULL,
+  preview TEXT,
   -- JSON: the approval as tools return it.
   doc TEXT NOT NULL,
   PRIMARY KEY (workspace_id, id)

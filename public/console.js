@@ -87,23 +87,19 @@ for (const input of document.querySelectorAll("input")) {
   if ("timezone" in input.dataset) input.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
 
+document.addEventListener("input", ({ target }) => {
+  if (target instanceof HTMLElement)
+    target.toggleAttribute("data-edited", !target.matches(":placeholder-shown"));
+});
+
 const WATCH_EVERY_MS = 4000;
 /** How long a page that was just swapped ignores taps, which may have been aimed at what was there before. */
 const SETTLING_MS = 600;
 
 /** Whether swapping the page would take something from under the user's hands. @returns {boolean} */
 function isInUse() {
-  const fields = /** @type {NodeListOf<HTMLInputElement>} */ (
-    document.querySelectorAll("main :is(input, textarea, select)")
-  );
-  const isTyped = [...fields].some(
-    (field) => field.matches(":focus") || (field.defaultValue ?? field.value) !== field.value,
-  );
-  return (
-    isTyped ||
-    Boolean(document.querySelector("details[data-opened][open]")) ||
-    getSelection()?.type === "Range"
-  );
+  const handled = "main :is(input, textarea, select):is(:focus, [data-edited]), details[data-opened][open]";
+  return Boolean(document.querySelector(handled)) || getSelection()?.type === "Range";
 }
 
 /** Swaps in the page anew when what it watches has changed. @returns {Promise<boolean>} whether to go on */
@@ -113,7 +109,7 @@ async function refresh() {
   if (document.hidden) return true;
   const current = await fetch(watched.watch, { redirect: "manual" });
   if (!current.ok) return current.status >= 500;
-  if ((await current.text()) === watched.version) return true;
+  if ((await current.text()) === watched.version || isInUse()) return true;
   const address = new URL(location.href);
   address.searchParams.delete("did");
   const page = await fetch(location.search.includes("did=") ? address : location.href);

@@ -81,6 +81,11 @@ impl<'a> Guarded<'a> {
         self.findings.get().is_none() && self.head.borrow().is_some()
     }
 
+    /// Whether the tool has yet to look at anything but its arguments.
+    pub fn is_unused(&self) -> bool {
+        self.findings.get().is_none() && !self.head_assumed.get()
+    }
+
     pub fn is_overtaken(&self) -> bool {
         self.findings
             .get()

@@ -38,6 +38,7 @@ pub async fn oversee(
             format!("The owner has paused agents' changes. You can still read.{reason}"),
         ));
     }
+    let is_resumed = request.terms.resumes.is_some();
     let mut effects = change.effects().to_vec();
     let is_itemised = effects.iter().any(|effect| matches!(effect, Effect::Use(..)));
     effects.push(if is_itemised { Effect::Overlap(about.name) } else { Effect::Use(about.name, about.name) });
@@ -49,6 +50,8 @@ pub async fn oversee(
             )));
         }
         Rule::Ask if !request.dry_run => {}
+        // The rule has been lifted since, and the state must still be a real one.
+        Rule::Allow if is_resumed && !request.dry_run => {}
         Rule::Ask | Rule::Allow => return Ok(Ruling::Stands(decided)),
     }
     // A fault says nothing about the call, so the owner is not asked about it.
@@ -56,15 +59,18 @@ pub async fn oversee(
         return Ok(Ruling::Stands(decided));
     }
     let (arguments, approval_id) = (request.arguments.canonical(), request.approval_id.as_deref());
-    let is_resumed = request.terms.resumes.is_some();
-    let held = HeldCall { about, fingerprint: &request.fingerprint, arguments, approval_id, is_resumed };
-    match held.clearance(change.context).await? {
+
+    let held = HeldCall {
+        about,
+        fingerprint: &request.fingerprint,
+        arguments,
+        approval_id,
+        is_resumed,
+        failure: decided.as_ref().err(),
+    };
+    match held.clearance(change).await? {
         Clearance::Granted(approval) => approval.spend(change).map(|()| Ruling::Stands(decided)),
         Clearance::Refused(error) => refuse(error),
-        Clearance::Unasked => {
-            let withheld = change.take();
-            held.ask(change, withheld.subject, decided.as_ref().map(|_| withheld.events.as_slice()))
-                .map(Ruling::Asks)
-        }
+        Clearance::Unasked => held.ask(change).map(Ruling::Asks),
     }
 }

@@ -118,8 +118,10 @@ impl<'a> Turn<'a> {
             Guarded::for_change(self.db, self.access, self.workspace, &request.receipt_key, remembered);
         let mut change = Change::new(self.context(&source), request.client_id.as_deref(), self.host.random());
         let decided = decide(&request.arguments, &mut change)?.await;
+        let is_malformed =
+            source.is_unused() && decided.as_ref().is_err_and(|error| error.code == Code::InvalidArgument);
         // Once a check has found something, whatever was decided is void.
-        let ruling = if source.is_overtaken() {
+        let ruling = if source.is_overtaken() || is_malformed {
             Ruling::Stands(decided)
         } else {
             oversee(&mut change, about, request, decided)

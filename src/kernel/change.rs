@@ -23,6 +23,8 @@ pub struct ChangeSet {
     /// When the workspace next has scheduled work.
     pub wake_at: Option<Millis>,
     pub subject: Option<Subject>,
+    /// What a person calls the records that the events mention by id.
+    pub names: BTreeMap<String, String>,
     effects: Vec<Effect>,
 }
 
@@ -96,6 +98,17 @@ impl<'a> Change<'a> {
 
     pub fn effects(&self) -> &[Effect] {
         &self.set.effects
+    }
+
+    pub fn events(&self) -> &[Event] {
+        &self.set.events
+    }
+
+    /// For a preview, which only a caller with policies can need.
+    pub fn name(&mut self, records: impl Iterator<Item = (String, String)>) {
+        if !self.caller.policies.is_empty() {
+            self.set.names.extend(records);
+        }
     }
 
     pub fn subject(&self) -> Option<&Subject> {

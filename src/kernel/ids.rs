@@ -1,9 +1,10 @@
 //! Ids are UUIDv7: random, and ordered by when they were made.
 
-use std::cell::Cell;
+use std::cell::RefCell;
+use std::collections::HashMap;
 
-use uuid::Builder;
 use uuid::fmt::Hyphenated;
+use uuid::{Builder, Uuid};
 
 use super::values::Millis;
 
@@ -16,21 +17,28 @@ pub trait Random {
 pub struct Ids<'a> {
     random: &'a dyn Random,
     now: Millis,
-    issued: Cell<u32>,
+    issued: RefCell<Vec<Uuid>>,
 }
 
 impl<'a> Ids<'a> {
     pub fn new(random: &'a dyn Random, now: Millis) -> Self {
-        Self { random, now, issued: Cell::new(0) }
+        Self { random, now, issued: RefCell::default() }
     }
 
     pub fn next(&self) -> String {
-        let count = self.issued.replace(self.issued.get().wrapping_add(1));
+        let count = self.issued.borrow().len();
         let mut bytes = [0; 10];
         self.random.fill(&mut bytes);
         // The version and the variant overwrite the top bits of the first and third bytes.
         [bytes[0], bytes[1], bytes[2]] = [(count >> 14) as u8, (count >> 6) as u8, count as u8 & 0x3f];
-        Builder::from_unix_timestamp_millis(self.now.unsigned_abs(), &bytes).into_uuid().to_string()
+        let id = Builder::from_unix_timestamp_millis(self.now.unsigned_abs(), &bytes).into_uuid();
+        self.issued.borrow_mut().push(id);
+        id.to_string()
+    }
+
+    /// Each id so far, with its place in the order.
+    pub fn minted(&self) -> HashMap<String, usize> {
+        self.issued.borrow().iter().map(Uuid::to_string).zip(0..).collect()
     }
 
     pub fn random(&self) -> &'a dyn Random {

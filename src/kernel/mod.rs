@@ -3,6 +3,7 @@
 pub mod caller;
 pub mod change;
 pub mod context;
+pub mod contrast;
 pub mod db;
 pub mod error;
 pub mod history;

@@ -57,6 +57,8 @@ pub struct About {
     pub owner_only: bool,
     /// Whether the same arguments from another caller are another call, as with a claim.
     pub personal: bool,
+    /// Whether it picks what to act on as it runs, so that an approval cannot name that.
+    pub open_ended: bool,
     /// The card that a client may show its result in.
     pub card: Option<&'static str>,
     /// Whether MCP offers it as a tool.
@@ -79,6 +81,7 @@ impl About {
             idempotent: true,
             owner_only: false,
             personal: false,
+            open_ended: false,
             card: None,
             listed: true,
         }
@@ -94,6 +97,10 @@ impl About {
 
     pub const fn personal(self) -> Self {
         Self { personal: true, ..self }
+    }
+
+    pub const fn open_ended(self) -> Self {
+        Self { open_ended: true, ..self }
     }
 
     pub const fn with_card(self, uri: &'static str) -> Self {

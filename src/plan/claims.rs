@@ -39,17 +39,12 @@ impl Holder {
     }
 
     /// One text for the credential and the worker.
-    fn identity(&self) -> String {
-        format!(
-            "{} {}",
-            self.credential_id().unwrap_or_default(),
-            fold(self.worker.as_deref().unwrap_or_default())
-        )
+    pub(super) fn identity(&self) -> String {
+        format!("{} {}", self.credential_id().unwrap_or_default(), self.worker.as_deref().unwrap_or_default())
     }
 
     pub fn is(&self, other: Option<&Self>) -> bool {
-        other
-            .is_some_and(|other| other.credential_id() == self.credential_id() && other.worker == self.worker)
+        other.is_some_and(|other| other.identity() == self.identity())
     }
 
     /// The name, with any worker.
@@ -109,6 +104,9 @@ fn hold(
     minutes: Option<Minutes>,
     action: &'static str,
 ) -> Result<Task> {
+    // Claiming what one holds renews it, and renewing what has lapsed claims it.
+    let done_as = if task.live_claim(draft.change.now).is_some() { "renew_claim" } else { "claim_task" };
+    draft.change.has_effect(Effect::Overlap(done_as));
     let expiry = draft.change.now + minutes.map_or(DEFAULT_LENGTH, |minutes| minutes.get() * MINUTE);
     draft.update(Task { claimed_by: Some(holder), claim_expires_at: Some(expiry), ..task }, action)
 }
@@ -201,12 +199,18 @@ impl TaskChange for ReleaseTask {
         let (cx, task) = (draft.change.context, draft.find(&self.task_id)?.clone());
         let own = Holder::of(cx.caller, self.worker);
         task.refuse_rival(cx.now, |holder| cx.caller.actor.is_owner() || holder.is(own.as_ref()))?;
-        if let Some(holder) = task.claimed_by.as_ref().filter(|holder| holder.is(own.as_ref())) {
+        let (note, held) =
+            (unless_blank(self.note), task.claimed_by.as_ref().filter(|holder| holder.is(own.as_ref())));
+        if note.is_some() && held.is_none() {
+            draft.change.has_effect(Effect::Overlap("update_task"));
+            task.refuse_if_trashed()?;
+        }
+        if let Some(holder) = held {
             let releases = &mut draft.private(&task)?.releases;
             releases.retain(|_, at| cx.now - *at < AVOIDED_FOR);
             releases.insert(holder.identity(), cx.now);
         }
-        let resume_note = unless_blank(self.note).or(task.resume_note.clone());
+        let resume_note = note.or(task.resume_note.clone());
         draft.update(Task { resume_note, ..task.unclaimed() }, "release")
     }
 }
@@ -260,7 +264,8 @@ impl ChangeTool for ClaimNext {
          Pass projectId or labels, so that you get only work that is meant for you.",
     )
     .additive()
-    .personal();
+    .personal()
+    .open_ended();
     type Output = Option<Task>;
 
     async fn run(self, change: &mut Change<'_>) -> Result<Option<Task>> {

@@ -101,9 +101,11 @@ impl<'a, 'b> Draft<'a, 'b> {
         self.checkout(task)
     }
 
-    /// Saved along with the task's next change.
+    /// To edit. It is saved even if the task is not changed.
     pub fn private(&mut self, task: &Task) -> Result<&mut Private> {
-        Ok(&mut self.slot(task)?.private)
+        let slot = self.slot(task)?;
+        slot.changed = true;
+        Ok(&mut slot.private)
     }
 
     fn slot(&mut self, task: &Task) -> Result<&mut Slot> {
@@ -205,6 +207,8 @@ impl<'a, 'b> Draft<'a, 'b> {
 
     /// Puts the changed rows, and what they do to the counts, into the change.
     pub fn save(self) -> Result<()> {
+        self.change.name(self.slots.iter().map(|(id, slot)| (id.clone(), format!("#{}", slot.task.number))));
+        self.change.name(self.projects.iter().map(|project| (project.id.clone(), project.name.clone())));
         let mut changed: Vec<_> = self.slots.into_values().filter(|slot| slot.changed).collect();
         // The index that allows one now task is checked row by row, so the new one goes last.
         changed.sort_by_key(|slot| slot.task.is_now);

@@ -5,10 +5,21 @@ use super::fields::MOST_LABELS;
 use super::needs::Needs;
 use super::reference::TaskRef;
 use super::store;
-use super::task::Task;
+use super::task::{Place, Status, Task};
 use super::tasks::TaskChange;
 use crate::kernel::history::Fields;
 use crate::kernel::prelude::*;
+
+/// The first in the inbox, each with the name of the key or app that made it.
+pub fn with_authors(cx: Context, limit: usize) -> Query<Page<(Task, Option<String>)>> {
+    let which = [store::among(&[Place::Inbox], &[Status::Todo])];
+    let select = sql!(
+        "SELECT json_array(json(doc), (SELECT actor_name FROM events
+           WHERE events.workspace_id = tasks.workspace_id AND subject_id = tasks.id ORDER BY seq LIMIT 1))"
+    );
+    let first = select.then(store::within(cx.workspace).and(which.clone())).then(sql!("ORDER BY schedule"));
+    first.limit(limit).page(store::counted(cx.workspace).and(which))
+}
 
 fn proposal(draft: &Draft, task: &TaskRef) -> Result<Task> {
     let task = draft.checkout_untrashed(task)?;

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::json;
-
 use super::reference::TaskRef;
 use super::task::{Holder, Place, Priority, Status, Task};
 use crate::kernel::prelude::*;
@@ -41,6 +39,9 @@ pub(super) const SOURCES: Table = Table::new("task_sources", &["source"], &["tas
 /// Tasks in the plan that are not done.
 pub const OPEN: &str = "place = 'plan' AND status IN ('todo', 'doing')";
 
+/// With `OPEN`, the tasks of the index `tasks_entangled`.
+pub const ENTANGLED: &str = "is_blocked OR depends_on IS NOT NULL OR parent_id IS NOT NULL";
+
 /// `FROM` the tasks that a row of `tasks` still waits for.
 pub const UNFINISHED_DEPENDENCIES: &str = "FROM json_each(tasks.depends_on) CROSS JOIN tasks awaited
     ON awaited.workspace_id = tasks.workspace_id AND awaited.id = value
@@ -51,9 +52,9 @@ pub fn ready() -> Sql {
     sql!(format!(
         "status <> 'done' AND NOT is_blocked AND place NOT LIKE 'inbox%'
          AND (depends_on IS NULL OR NOT EXISTS (SELECT 1 {UNFINISHED_DEPENDENCIES}))
-         AND NOT EXISTS (SELECT 1 FROM tasks child INDEXED BY tasks_by_parent
+         AND NOT EXISTS (SELECT 1 FROM tasks child INDEXED BY tasks_entangled
            WHERE child.workspace_id = tasks.workspace_id AND child.parent_id = tasks.id
-             AND child.place = 'plan' AND child.status <> 'done')"
+             AND {OPEN} AND ({ENTANGLED}))"
     ))
 }
 
@@ -63,7 +64,9 @@ pub fn done_on(day: Day, zone: Zone) -> Sql {
 }
 
 pub fn held_by(holder: Option<&Holder>) -> Sql {
-    holder.map_or(sql!("false"), |holder| sql!("doc -> 'claimedBy' = json(?)", json!(holder).to_string()))
+    let identity = "coalesce(doc ->> '$.claimedBy.keyId', doc ->> '$.claimedBy.connectionId')
+        || ' ' || coalesce(doc ->> '$.claimedBy.worker', '')";
+    holder.map_or(sql!("false"), |holder| sql!(format!("{identity} IS ?"), holder.identity()))
 }
 
 /// What the rules remember about a task and tools do not show.

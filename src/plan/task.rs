@@ -218,6 +218,14 @@ impl Task {
         if self.due_time.is_some() && self.due_date.is_none() {
             return Err(Error::invalid("`dueTime` needs a `dueDate`."));
         }
+        let is_criterion =
+            |id: &String| self.acceptance.iter().flatten().any(|criterion| criterion.id == *id);
+        if let Some(item) = self.checklist.iter().flatten().find(|item| is_criterion(&item.id)) {
+            return Err(Error::invalid(format!(
+                "`checklist` and `acceptance` both have the id {:?}. Each must be different.",
+                item.id
+            )));
+        }
         self.rrule = self.repeat.as_ref().map(|repeat| repeat.to_rrule(self.due_date));
         Ok(())
     }

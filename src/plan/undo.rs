@@ -6,6 +6,7 @@ use super::activity::EventId;
 use super::draft::Draft;
 use super::needs::Needs;
 use super::reference::TaskRef;
+use super::store;
 use super::task::{Place, Status, Task};
 use crate::kernel::history::{self, Entry, Fields, TASK_LOG};
 use crate::kernel::prelude::*;
@@ -47,7 +48,7 @@ impl ChangeTool for UndoChange {
         // The task, and those that it would be put back under or behind.
         let named = sql!(
             "SELECT named.value FROM (SELECT json_insert(coalesce(nullif(entry -> '$.before.dependsOn', 'null'), '[]'),
-               '$[#]', subject_id, '$[#]', entry ->> '$.before.parentId') AS ids"
+               '$[#]', subject_id, '$[#]', entry ->> '$.before.parentId', '$[#]', entry ->> '$.after.repeatedFrom') AS ids"
         );
         let mut needs = Needs::default();
         needs.matching(named.then(from.clone()).then(sql!(") CROSS JOIN json_each(ids) named")));
@@ -63,6 +64,14 @@ impl ChangeTool for UndoChange {
             _ if is_creation(&entry) => task.trashed(draft.change.now),
             _ => return Err(Error::invalid("That event changed no field, so there is nothing to undo.")),
         };
+        // The occurrence before it may now make another.
+        let origin = entry.after.as_ref().and_then(|after| draft.by_id(after.get("repeatedFrom")?.as_str()?));
+        if let Some(origin) = origin.cloned() {
+            draft.private(&origin)?.successor = None;
+        }
+        if let Some(source) = undone.source.as_ref().filter(|_| entry.action == "merge") {
+            draft.change.save(&store::SOURCES, (source.key(), &undone.id))?;
+        }
         let task = draft.update(undone, ACTION)?;
         draft.save()?;
         Ok(task)

@@ -46,10 +46,11 @@ fn no_call_works_harder_in_a_larger_plan() {
 
 #[test]
 fn finished_tasks_add_nothing_to_the_reports_or_to_claiming() {
+    // Today's are part of the answer, and so are left out.
     let finish = |owner: &Client, rounds: usize| {
         let now = owner.world.now.replace(owner.world.now.get() - 2 * DAY);
         for round in 0..4 * rounds {
-            let add = json!({ "tool": "add_task", "arguments": { "title": "Padding", "dependsOn": ["#1"], "projectId": "Home" } });
+            let add = json!({ "tool": "add_task", "arguments": { "title": "Padding", "dependsOn": ["#1"], "parentId": "#1", "projectId": "Home" } });
             let on_each = |tool| {
                 (1..=25)
                     .map(move |step| json!({ "tool": tool, "arguments": { "taskId": format!("${step}") } }))

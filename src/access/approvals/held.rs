@@ -1,44 +1,13 @@
 //! A call that a policy holds until the owner allows it, once.
 
-use serde_json::Value;
-
+use super::preview::{Previews, digest, marked_cut};
 use super::{Approval, Cause, Choice, Standing, url, within};
 use crate::kernel::error::Awaited;
-use crate::kernel::history::{Event, Fields};
-use crate::kernel::oversight::Subject;
+
 use crate::kernel::prelude::*;
 
 const ALLOW: &str = "allow";
 const DENY: &str = "deny";
-
-/// Enough for the largest batch, and small enough for one row.
-const MOST_PREVIEWED: usize = 200;
-const MOST_PREVIEWED_UNITS: usize = 300;
-
-/// One thing that the call would do.
-#[derive(Serialize, Deserialize)]
-pub struct Preview {
-    pub about: Option<String>,
-    pub action: String,
-    pub before: Option<Fields>,
-    pub after: Option<Fields>,
-}
-
-impl Preview {
-    fn of(event: &Event) -> Self {
-        let shorten = |(name, value): (&String, &Value)| {
-            let text = value.as_str().map_or_else(|| value.to_string(), Into::into);
-            let is_long = length(&text) > MOST_PREVIEWED_UNITS;
-            (
-                name.clone(),
-                if is_long { (cut(&text, MOST_PREVIEWED_UNITS) + "…").into() } else { value.clone() },
-            )
-        };
-        let [before, after] = [&event.before, &event.after]
-            .map(|side| side.as_ref().map(|it| it.iter().map(shorten).collect()));
-        Self { about: event.about.clone(), action: event.action.into(), before, after }
-    }
-}
 
 pub struct HeldCall<'a> {
     pub about: About,
@@ -48,6 +17,8 @@ pub struct HeldCall<'a> {
     pub approval_id: Option<&'a str>,
     /// Whether that came from the protocol and not from a model, and so must be right.
     pub is_resumed: bool,
+    /// Why the call would fail as things stand, if it would.
+    pub failure: Option<&'a Error>,
 }
 
 pub enum Clearance {
@@ -60,63 +31,90 @@ pub enum Clearance {
 
 impl HeldCall<'_> {
     /// Only this caller's requests for this very call are looked at, so no other can stand in for one.
-    pub async fn clearance(&self, cx: Context<'_>) -> Result<Clearance> {
+    pub async fn clearance(&self, change: &Change<'_>) -> Result<Clearance> {
+        let (cx, digest) = (change.context, self.digest(change));
         let same_call = sql!(
             "fingerprint = ? AND expires_at > ? AND credential_id = ?",
             self.fingerprint,
             cx.now,
             cx.caller.credential_id()
         );
-        let known: Vec<Approval> =
-            cx.load(sql!("SELECT doc").then(within(cx.workspace).and([same_call])).all()).await?;
+        let select = sql!("SELECT json_array(json(doc), digest)").then(within(cx.workspace).and([same_call]));
+        let known: Vec<(Approval, String)> = cx.load(select.all()).await?;
+        // An answer covers only what the owner was shown. A call that fails does nothing, so any will do for it.
+        let current = || {
+            known
+                .iter()
+                .filter(|(_, shown)| self.failure.is_some() || *shown == digest)
+                .map(|(approval, _)| approval)
+        };
         let is_answered = |approval: &Approval, option| {
             approval.decision.as_ref().is_some_and(|it| it.answer.option_id == option)
         };
         let is_usable = |approval: &Approval| is_answered(approval, ALLOW) && !approval.used;
-        Ok(match known.iter().find(|approval| Some(approval.id.as_str()) == self.approval_id) {
-            Some(presented) if is_usable(presented) => Clearance::Granted(presented.clone().into()),
-            Some(presented @ Approval { decision: Some(decision), .. }) if is_answered(presented, DENY) => {
-                let note = decision
-                    .answer
-                    .note
-                    .as_ref()
-                    .map(|note| format!(" Their note: {note}"))
-                    .unwrap_or_default();
-                Clearance::Refused(Error::forbidden(format!("The owner denied this call.{note}")))
-            }
-            presented if self.is_resumed && presented.is_none_or(|approval| approval.used) => {
-                Clearance::Refused(bad_state())
-            }
-            _ => (known.iter().find(|approval| approval.status == Standing::Pending || is_usable(approval)))
-                .map_or(Clearance::Unasked, |approval| {
-                    Clearance::Refused(required(cx.base_url, approval.id.clone(), approval.status))
-                }),
-        })
+        Ok(
+            match known
+                .iter()
+                .map(|(approval, _)| approval)
+                .find(|approval| Some(approval.id.as_str()) == self.approval_id)
+            {
+                Some(presented) if is_usable(presented) && current().any(|it| it.id == presented.id) => {
+                    Clearance::Granted(presented.clone().into())
+                }
+                Some(presented @ Approval { decision: Some(decision), .. })
+                    if is_answered(presented, DENY) =>
+                {
+                    let note = decision
+                        .answer
+                        .note
+                        .as_ref()
+                        .map(|note| format!(" Their note: {note}"))
+                        .unwrap_or_default();
+                    Clearance::Refused(Error::forbidden(format!("The owner denied this call.{note}")))
+                }
+                presented if self.is_resumed && presented.is_none_or(|approval| approval.used) => {
+                    Clearance::Refused(bad_state())
+                }
+                _ => (current().find(|approval| approval.status == Standing::Pending || is_usable(approval)))
+                    .map_or(Clearance::Unasked, |approval| {
+                        Clearance::Refused(required(cx.base_url, approval.id.clone(), approval.status))
+                    }),
+            },
+        )
     }
 
-    /// Puts the request into the change, and gives the refusal that names it. `outcome` is what the call
-    /// would have done.
-    pub fn ask(
-        self,
-        change: &mut Change,
-        subject: Option<Subject>,
-        outcome: Result<&[Event], &Error>,
-    ) -> Result<Error> {
+    fn digest(&self, change: &Change) -> String {
+        match self.failure {
+            _ if self.about.open_ended => String::new(),
+            Some(_) => "failed".into(),
+            None => digest(change),
+        }
+    }
+
+    /// Replaces what the change holds with a request to make it, and gives the refusal that names that.
+    pub fn ask(self, change: &mut Change) -> Result<Error> {
+        let (digest, withheld) = (self.digest(change), change.take());
+        let (detail, previews) = match self.failure {
+            Some(error) => (
+                Some(format!("As things stand, the call would fail: {}", error.message)),
+                Previews::default(),
+            ),
+            None if self.about.open_ended => {
+                (Some("What it acts on is chosen when it runs.".into()), Previews::default())
+            }
+            None => (None, Previews::of(&withheld)),
+        };
         let choice = |id: &str, label: &str| Choice { id: id.into(), label: label.into(), consequence: None };
         let options = vec![choice(ALLOW, "Allow once"), choice(DENY, "Deny")];
         let approval = Approval {
-            detail: outcome
-                .err()
-                .map(|error| format!("As things stand, the call would fail: {}", error.message)),
+            detail,
             reversible: !self.about.destructive,
             source: Cause::Policy,
             tool: Some(self.about.name.into()),
-            arguments: Some(cut(&self.arguments, 2000)),
-            ..Approval::new(change, subject, self.about.title.into(), options, DAY)
+            arguments: Some(marked_cut(&self.arguments, 2000)),
+            ..Approval::new(change, withheld.subject, self.about.title.into(), options, DAY)
         };
-        let preview: Vec<_> =
-            outcome.unwrap_or_default().iter().take(MOST_PREVIEWED).map(Preview::of).collect();
-        approval.open(change, Some(self.fingerprint), &preview)?;
+        approval.open(change, Some((self.fingerprint, &digest, &previews)))?;
         Ok(required(change.base_url, approval.id, approval.status))
     }
 }

@@ -1,11 +1,14 @@
 //! Questions that wait for the owner: an agent's own, and calls that a policy holds back.
 
 mod held;
+mod preview;
 mod tools;
 
 use serde_json::json;
 
-pub use held::{Clearance, HeldCall, Preview, bad_state, required};
+pub use held::{Clearance, HeldCall, bad_state, required};
+pub use preview::Preview;
+use preview::Previews;
 pub use tools::{ChoiceArgument, DecideApproval, GetApproval, ListApprovals, Question};
 
 use crate::kernel::history::{self, Event};
@@ -17,6 +20,7 @@ const KEPT_FOR: Millis = 90 * DAY;
 const APPROVALS: Table = Table::new("approvals", &["id"], &["decided_at", "doc"]).fixed(&[
     "credential_id",
     "fingerprint",
+    "digest",
     "subject_id",
     "expires_at",
     "preview",
@@ -83,6 +87,9 @@ pub struct Answer {
     pub decided_at: Millis,
 }
 
+/// Of a call that a policy holds: its fingerprint, and the digest and the preview of what it would do.
+type Held<'a> = (&'a str, &'a str, &'a Previews);
+
 /// `FROM approvals` of the workspace, ready for `.and(…)`.
 pub fn within(workspace: &str) -> Sql {
     sql!("FROM approvals WHERE approvals.workspace_id = ?", workspace)
@@ -105,7 +112,8 @@ pub fn with_previews(cx: Context, which: Sql, limit: usize, most_changes: usize)
     let from = within(cx.workspace).and([which]);
     let rows = sql!(
         "SELECT json_array(json(doc),
-           json((SELECT json_group_array(json(value)) FROM json_each(preview) WHERE key < ?)), json_array_length(preview))",
+           json((SELECT json_group_array(json(value)) FROM json_each(preview, '$.shown') WHERE key < ?)),
+           coalesce(preview ->> 'total', 0))",
         most_changes
     );
     rows.then(from.clone())
@@ -171,24 +179,25 @@ impl Approval {
     }
 
     /// Saves a new request, and notes it in the history.
-    fn open(&self, change: &mut Change, fingerprint: Option<&str>, preview: &[Preview]) -> Result<()> {
+    fn open(&self, change: &mut Change, held: Option<Held>) -> Result<()> {
         let mut asked = history::fields(json!({ "approvalId": self.id, "action": self.action }))?;
         asked.extend(self.tool.clone().map(|tool| ("tool".into(), tool.into())));
         change.record(self.event("approvalRequest", asked));
-        self.write(change, fingerprint, preview)
+        self.write(change, held)
     }
 
     /// Saves a later state. Who asked, and for what, stay as first saved.
     fn save(&self, change: &mut Change) -> Result<()> {
-        self.write(change, None, &[])
+        self.write(change, None)
     }
 
-    fn write(&self, change: &mut Change, fingerprint: Option<&str>, preview: &[Preview]) -> Result<()> {
+    fn write(&self, change: &mut Change, held: Option<Held>) -> Result<()> {
+        let (fingerprint, digest, preview) = (held.map(|it| it.0), held.map(|it| it.1), held.map(|it| it.2));
         let decided_at = self.decision.as_ref().map(|decision| decision.answer.decided_at);
         let asker = change.caller.credential_id();
         change.save(
             &APPROVALS,
-            (&self.id, asker, fingerprint, &self.task_id, self.expires_at, preview, decided_at, self),
+            (&self.id, asker, fingerprint, digest, &self.task_id, self.expires_at, preview, decided_at, self),
         )
     }
 

@@ -56,7 +56,7 @@ impl Question {
             reversible: self.reversible,
             ..Approval::new(change, subject, self.action, options, lifetime)
         };
-        approval.open(change, None, &[])?;
+        approval.open(change, None)?;
         Ok(approval)
     }
 }

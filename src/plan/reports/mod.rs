@@ -20,8 +20,7 @@ fn open(cx: Context) -> Sql {
 }
 
 fn entangled(cx: Context) -> Sql {
-    let which = sql!("is_blocked OR depends_on IS NOT NULL OR parent_id IS NOT NULL");
-    store::by_index("tasks_entangled", cx.workspace).and([sql!(OPEN), which])
+    store::by_index("tasks_entangled", cx.workspace).and([sql!(OPEN), sql!(store::ENTANGLED)])
 }
 
 /// The first open tasks that are ready and `is_free`. They are counted by the few that are not.

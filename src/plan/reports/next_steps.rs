@@ -36,7 +36,9 @@ pub(super) fn advise(briefing: &Briefing, claims: &[Task], pending: &[Request], 
         .unwrap_or(briefing.day.overdue.len());
     let late = (overdue > 0)
         .then(|| format!("Overdue tasks: {overdue}. Ask the owner before you use reschedule_task on any."));
-    let start = live.is_empty().then(|| match briefing.ready.items.first() {
+    let now_id =
+        briefing.day.now.as_ref().and_then(|shown| shown.task.read::<Task>().ok()).map(|task| task.id);
+    let start = live.is_empty().then(|| match briefing.ready.items.iter().find(|task| Some(&task.id) != now_id.as_ref()) {
         Some(task) => format!("#{} is ready. Take it with claim_task, or use claim_next; see daybook://workflow/execution.", task.number),
         None => "Nothing is ready. To propose work, use add_task with proposal true; see daybook://workflow/intake.".into(),
     });

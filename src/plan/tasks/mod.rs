@@ -30,8 +30,8 @@ pub trait TaskChange: DeserializeOwned + JsonSchema + 'static {
         None
     }
 
-    /// A tool whose work this call does among other things.
-    fn overlap(&self) -> Option<&'static str> {
+    /// What else it does, where its arguments alone say so.
+    fn also(&self) -> Option<Effect> {
         None
     }
 
@@ -62,7 +62,7 @@ impl<T: TaskChange> ChangeTool for T {
 pub(super) fn announce<T: TaskChange>(tool: &T, change: &mut Change, needs: &mut Needs) {
     let name = <T as TaskChange>::ABOUT.name;
     change.has_effect(Effect::Use(name, tool.broader().unwrap_or(name)));
-    tool.overlap().into_iter().for_each(|other| change.has_effect(Effect::Overlap(other)));
+    tool.also().into_iter().for_each(|effect| change.has_effect(effect));
     tool.needs(needs);
 }
 

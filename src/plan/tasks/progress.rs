@@ -44,11 +44,7 @@ impl TaskChange for CheckItem {
         let criteria =
             task.acceptance.iter_mut().flatten().map(|criterion| (&criterion.id, &mut criterion.met));
         let mut boxes: Vec<_> = items.chain(criteria).collect();
-        if boxes.iter().filter(|(id, _)| **id == *self.item_id).count() > 1 {
-            return Err(Error::invalid(
-                "`itemId` names both a checklist item and a criterion. Use update_task.",
-            ));
-        }
+
         let Some((_, ticked)) = boxes.iter_mut().find(|(id, _)| **id == *self.item_id) else {
             let ids: Vec<_> = boxes.iter().map(|(id, _)| id.as_str()).collect();
             let known = if ids.is_empty() { "none".into() } else { ids.join(", ") };

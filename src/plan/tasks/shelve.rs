@@ -83,6 +83,6 @@ impl TaskChange for RestoreTask {
         if task.deleted_at.take().is_none() {
             task.archived_at = None;
         }
-        draft.update(task, "restore")
+        draft.update(Task { merged_into: None, ..task }, "restore")
     }
 }

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{Outcome, TaskChange};
 use crate::kernel::history;
+use crate::kernel::oversight::Effect;
 use crate::kernel::prelude::*;
 use crate::plan::draft::Draft;
 use crate::plan::fields::{ProofArgument, ShortText};
@@ -30,6 +31,11 @@ impl TaskChange for SetStatus {
 
     fn broader(&self) -> Option<&'static str> {
         (self.status == Status::Done).then_some("complete_task")
+    }
+
+    // An exception for starting tasks must not become one for completing them.
+    fn also(&self) -> Option<Effect> {
+        self.broader().map(|tool| Effect::Use(tool, tool))
     }
 
     fn needs(&self, needs: &mut Needs) {
@@ -66,6 +72,10 @@ impl TaskChange for SetNow {
     );
     type Output = Option<Task>;
 
+    fn also(&self) -> Option<Effect> {
+        self.resume_note.as_ref().map(|_| Effect::Overlap("update_task"))
+    }
+
     fn needs(&self, needs: &mut Needs) {
         needs.now_task();
         self.task_id.0.iter().for_each(|task| needs.subject(task));
@@ -76,6 +86,9 @@ impl TaskChange for SetNow {
         next.iter().try_for_each(Task::refuse_unless_in_plan)?;
         draft.put_down_all_but(next.as_ref())?;
         let Some(next) = next else { return Ok(None) };
+        if next.status != Status::Doing {
+            draft.change.has_effect(Effect::Overlap("set_status"));
+        }
         let resume_note = self.resume_note.map(Into::into).or(next.resume_note);
         let started = Task { is_now: true, status: Status::Doing, completed_at: None, resume_note, ..next };
         draft.update(started, "setNow").map(Some)

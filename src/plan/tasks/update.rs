@@ -1,4 +1,5 @@
 use super::TaskChange;
+use crate::kernel::oversight::Effect;
 use crate::kernel::prelude::*;
 use crate::plan::criteria::{self, Criteria};
 use crate::plan::draft::Draft;
@@ -42,8 +43,8 @@ impl TaskChange for UpdateTask {
     );
     type Output = Task;
 
-    fn overlap(&self) -> Option<&'static str> {
-        (self.due_date.is_some() || self.due_time.is_some()).then_some("reschedule_task")
+    fn also(&self) -> Option<Effect> {
+        (self.due_date.is_some() || self.due_time.is_some()).then_some(Effect::Overlap("reschedule_task"))
     }
 
     fn needs(&self, needs: &mut Needs) {

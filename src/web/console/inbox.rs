@@ -2,19 +2,17 @@
 
 use futures_util::try_join;
 use maud::{Markup, html};
-use serde_json::json;
 
 use super::actions::button;
 use super::lists::all_projects;
-use super::rows::{self, Rows, act};
+use super::rows::{Rows, act};
 use super::timeline::Teller;
 use super::{Page, View, frame};
 use crate::access::approvals::{self, Approval, Cause, Choice, Previewed, Standing};
 use crate::kernel::prelude::*;
-use crate::plan::projects::Project;
+
+use crate::plan::proposals;
 use crate::plan::task::Task;
-use crate::plan::views::ListAll;
-use crate::web::form::with_query;
 use crate::web::pages::words;
 
 /// Of each kind. The rest move up as these are decided.
@@ -23,10 +21,10 @@ const CHANGES_AT_A_GLANCE: usize = 3;
 
 pub async fn page(view: &View<'_>) -> Result<Page> {
     let cx = view.cx;
-    let after = view.visit.query.get("after").unwrap_or_default();
+
     let (requests, proposals, projects) = try_join!(
         cx.load(approvals::with_previews(cx, approvals::pending(cx.now), LENGTH, CHANGES_AT_A_GLANCE)),
-        view.read::<ListAll>(json!({ "proposed": true, "limit": LENGTH, "cursor": after })),
+        cx.load(proposals::with_authors(cx, LENGTH)),
         all_projects(view),
     )?;
     let body = html! {
@@ -38,13 +36,13 @@ pub async fn page(view: &View<'_>) -> Result<Page> {
         }
         @if requests.total > 0 {
             h2 { "Approvals " span.count { (requests.total) } }
-            @for request in &requests.items { article.card { (question(view, request, &projects, false)) (view.buttons(choices(&request.approval))) } }
+            @for request in &requests.items { article.card { (question(view, request, false)) (view.buttons(choices(&request.approval))) } }
             @if requests.total > LENGTH { p.muted { "The rest appear as you decide these." } }
         }
         @if proposals.total > 0 {
             h2 { "Proposals " span.count { (proposals.total) } }
-            @for task in &rows::read(&proposals.result)? { (proposal(&Rows { view, projects: &projects }, task)) }
-            @if let Some(cursor) = &proposals.next_cursor { p { a.button href=(with_query("/inbox", [("after", cursor.as_str())])) { "Next page" } } }
+            @for (task, author) in &proposals.items { (proposal(&Rows { view, projects: &projects }, task, author.as_deref())) }
+            @if proposals.total > LENGTH { p.muted { "The rest appear as you decide these." } }
         }
     };
     Page::new("Inbox", body)
@@ -53,14 +51,14 @@ pub async fn page(view: &View<'_>) -> Result<Page> {
 pub async fn approval(view: &View<'_>, id: &str) -> Result<Page> {
     let found =
         view.cx.load(approvals::with_previews(view.cx, sql!("approvals.id = ?", id), 1, i32::MAX as usize));
-    let (mut found, projects) = try_join!(found, all_projects(view))?;
+    let mut found = found.await?;
     let request =
         found.items.pop().ok_or_else(|| Error::not_found("There is no such request in this account."))?;
     let approval = request.approval.clone().as_of(view.cx.now);
     let body = html! {
         header { p.eyebrow { a href="/inbox" { "Inbox" } } h1 { "Approval" } }
         article.card {
-            (question(view, &request, &projects, true))
+            (question(view, &request, true))
             @if let Some(decision) = &approval.decision {
                 p.notice role="status" {
                     "You chose " strong { (decision.answer.label) } " " (words::when(decision.answer.decided_at, view.cx)) "."
@@ -78,10 +76,10 @@ pub async fn approval(view: &View<'_>, id: &str) -> Result<Page> {
     Page::new("Approval", body)
 }
 
-fn question(view: &View, request: &Previewed, projects: &[Project], is_whole: bool) -> Markup {
+fn question(view: &View, request: &Previewed, is_whole: bool) -> Markup {
     let Previewed { approval, changes, total } = request;
     let (teller, page) =
-        (Teller { cx: view.cx, projects, tasks: &[] }, format!("/approvals/{}", approval.id));
+        (Teller { cx: view.cx, projects: &[], tasks: &[] }, format!("/approvals/{}", approval.id));
     html! {
         p.facts {
             span { bdi { (approval.requested_by.name.as_deref().unwrap_or("You")) } " asks" }
@@ -121,10 +119,14 @@ fn choices(approval: &Approval) -> Markup {
     }
 }
 
-fn proposal(rows: &Rows, task: &Task) -> Markup {
+fn proposal(rows: &Rows, task: &Task, author: Option<&str>) -> Markup {
+    let own = format!("agent: {}", author.unwrap_or_default());
     html! {
         article.card {
-            @if let Some(who) = &task.requested_by { p.facts { span { bdi { (who.trim_start_matches("agent: ")) } " proposes" } } }
+            p.facts {
+                span { "Proposed by " bdi { (author.unwrap_or("you")) } }
+                @if let Some(who) = task.requested_by.as_ref().filter(|who| **who != own) { span { "on behalf of " bdi { (who) } } }
+            }
             h3 { a href={ "/tasks/" (task.number) } { (words::shortened(&task.title, 200)) } }
             @if let Some(note) = &task.note { p.prose { (words::shortened(note, 240)) } }
             (rows.facts(task, 3))

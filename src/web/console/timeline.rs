@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::View;
 use crate::access::approvals::Preview;
+use crate::kernel::contrast::contrast;
 use crate::kernel::history::{Entry, Fields};
 
 use crate::kernel::prelude::*;
@@ -101,7 +102,7 @@ impl Teller<'_> {
             }
             @if let Some(said) = said { blockquote.prose { (said) } }
             @if matches!(entry.action.as_str(), "update" | "undo" | "release") {
-                (self.changes(entry.before.as_ref(), entry.after.as_ref(), AT_A_GLANCE, entry.action == "undo"))
+                (self.changes(entry.before.as_ref(), entry.after.as_ref(), AT_A_GLANCE, entry.action == "undo", &|id| self.name(id)))
             }
         }
     }
@@ -110,7 +111,7 @@ impl Teller<'_> {
         let (_, verb, rest) = deed(action, after.as_ref());
         html! {
             p { strong { (verb) } " " (words::shortened(about.as_deref().unwrap_or_default(), 200)) (rest) }
-            (self.changes(before.as_ref(), after.as_ref(), if is_whole { usize::MAX } else { AT_A_GLANCE }, false))
+            (self.changes(before.as_ref(), after.as_ref(), if is_whole { usize::MAX } else { AT_A_GLANCE }, false, &|name| Some(name.into())))
         }
     }
 
@@ -120,16 +121,14 @@ impl Teller<'_> {
         after: Option<&Fields>,
         limit: usize,
         tells_all: bool,
+        name_of: &dyn Fn(&str) -> Option<String>,
     ) -> Markup {
-        let told = |name: &str, value: &Value| {
-            let text = match value.as_i64().filter(|_| name.ends_with("At")) {
-                Some(at) => words::when(at, self.cx),
-                None if ["projectId", "parentId", "dependsOn", "mergedInto"].contains(&name) => {
-                    self.name(value)
-                }
-                None => tell(value),
-            };
-            unless_blank(Some(words::shortened(&text, limit)))
+        let told = |name: &str, new: &Value| {
+            let old = before.and_then(|before| before.get(name)).unwrap_or(&Value::Null);
+            let time = |side: &Value| side.as_i64().map(|at| words::when(at, self.cx)).unwrap_or_default();
+            let sides =
+                if name.ends_with("At") { [old, new].map(time) } else { contrast(name, old, new, name_of) };
+            sides.map(|text| unless_blank(Some(words::shortened(&text, limit))))
         };
         let is_news = |name: &str| match before {
             Some(_) => tells_all || !IMPLIED.contains(&name),
@@ -140,7 +139,7 @@ impl Teller<'_> {
         };
         html! { ul.changes {
             @for (name, new) in after.into_iter().flatten().filter(|(name, _)| is_news(name)) {
-                @let (old, new) = (before.and_then(|before| told(name, before.get(name)?)), told(name, new));
+                @let [old, new] = told(name, new);
                 @if old.is_some() || new.is_some() {
                     li {
                         (words::capitalized(&words::field(name))) ": "
@@ -152,44 +151,10 @@ impl Teller<'_> {
         } }
     }
 
-    /// The projects or tasks with these ids, as far as the page has loaded them.
-    fn name(&self, ids: &Value) -> String {
-        let one = |id: &str| {
-            let project =
-                self.projects.iter().find(|project| project.id == id).map(|project| project.name.clone());
-            let task =
-                || self.tasks.iter().find(|task| task.id == id).map(|task| format!("#{}", task.number));
-            project.or_else(task)
-        };
-        match ids {
-            Value::String(id) => one(id).unwrap_or("another".into()),
-            Value::Array(ids) => (ids.iter().map(|id| one(id.as_str()?)).collect::<Option<Vec<_>>>())
-                .map_or(words::counted(ids.len(), "task"), |names| names.join(", ")),
-            _ => String::new(),
-        }
-    }
-}
-
-/// A field's value in few words. A list's items are told by what a person would call them.
-fn tell(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::Bool(is_so) => if *is_so { "yes" } else { "no" }.into(),
-        Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(tell).collect::<Vec<_>>().join(", "),
-        Value::Object(fields) => {
-            match ["title", "text", "summary", "url", "name"].iter().find_map(|name| fields.get(*name)) {
-                Some(name) => {
-                    let is_ticked = fields.values().any(|field| field == true);
-                    format!("{}{}", if is_ticked { "✓ " } else { "" }, tell(name))
-                }
-                None => {
-                    let told =
-                        fields.iter().map(|(name, field)| format!("{} {}", words::field(name), tell(field)));
-                    told.collect::<Vec<_>>().join(", ")
-                }
-            }
-        }
-        other => other.to_string(),
+    fn name(&self, id: &str) -> Option<String> {
+        let project =
+            self.projects.iter().find(|project| project.id == id).map(|project| project.name.clone());
+        project
+            .or_else(|| self.tasks.iter().find(|task| task.id == id).map(|task| format!("#{}", task.number)))
     }
 }

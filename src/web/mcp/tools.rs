@@ -25,8 +25,7 @@ pub async fn call(endpoint: &mut Endpoint<'_>, era: Era, call: &Call<'_>) -> Res
     })?;
     let arguments = call.params.raw("arguments").filter(|json| *json != "null").unwrap_or("{}");
     let is_modern = era == Era::Modern;
-    let resumption =
-        if is_modern { elicitation::resumption(call, &endpoint.host.config().base_url)? } else { None };
+    let resumption = if is_modern { elicitation::resumption(call)? } else { None };
     // A user who has been asked once is not asked again, lest the client loop.
     let may_ask = matches!(resumption, None | Some(Resumption::Unanswered(_)));
     let mut run = async |resumes| {
@@ -35,7 +34,9 @@ pub async fn call(endpoint: &mut Endpoint<'_>, era: Era, call: &Call<'_>) -> Res
     let outcome = match resumption {
         None => run(None).await,
         Some(Resumption::Opened(id)) => run(Some(id)).await,
-        Some(Resumption::Declined(waiting) | Resumption::Unanswered(waiting)) => Err(waiting),
+        Some(Resumption::Declined(id) | Resumption::Unanswered(id)) => {
+            Err(elicitation::still_waiting(endpoint, id, tool.about).await)
+        }
     };
     let error = match outcome {
         Ok(answer) => return Ok(result(answer.as_text(), &answer.structured())?),

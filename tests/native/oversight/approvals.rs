@@ -1,5 +1,6 @@
 use crate::examples::question;
 use crate::mcp::modern;
+use crate::plan::batches::changes;
 use crate::support::*;
 
 /// An agent that must ask before it trashes anything, its owner, and a call.
@@ -155,4 +156,50 @@ fn the_owner_can_stop_an_app_from_being_sent_to_pages() {
     Browser::signed_in(&owner.world)
         .act("/apps", &format!("set_elicitation?id={}&allowed=false", agent.id().as_str().unwrap()));
     assert_eq!(kind(), "complete");
+}
+
+#[test]
+fn an_approval_covers_only_what_the_owner_was_shown() {
+    let (agent, owner, _) = asking();
+    let batch = |number: &str| {
+        changes(
+            json!([["add_task", { "title": "Scratch", "dependsOn": ["#1"] }], ["delete_task", { "taskId": number }]]),
+        )
+    };
+    // Its own new task, a task that does not exist yet, and its own task again by a name that cannot slip.
+    let calls = ["#3", "#4", "$1"]
+        .map(batch)
+        .map(|call| with(&call, json!({ "approvalId": agent.held("apply_changes", call.clone()) })));
+    for call in &calls {
+        owner.decide(&call["approvalId"], "allow");
+    }
+    owner.world.pass(MINUTE);
+    owner.add(json!({ "title": "The owner's" }));
+    for call in &calls[..2] {
+        assert_ne!(agent.held("apply_changes", call.clone()), call["approvalId"]);
+    }
+    agent.ok("apply_changes", calls[2].clone());
+
+    owner.rule(&agent, "*", "ask");
+    let id = agent.held("claim_next", json!({}));
+    owner.decide(&id, "allow");
+    owner.on(1, "complete_task", json!({}));
+    assert_eq!(agent.ok("claim_next", json!({ "approvalId": id }))["ref"], 2);
+    agent
+        .refused("apply_changes", changes(json!([["add_task", { "nope": 1 }]])))
+        .is("invalid_argument", "`nope`");
+}
+
+#[test]
+fn a_made_up_state_is_refused_whatever_the_answer_and_the_rule() {
+    let (agent, owner, _) = asking();
+    owner.rule(&agent, "delete_task", "allow");
+    for answer in [
+        json!({}),
+        json!({ "approve": { "action": "accept" } }),
+        json!({ "approve": { "action": "cancel" } }),
+    ] {
+        let resumed = json!({ "requestState": agent.id(), "inputResponses": answer });
+        assert_eq!(eliciting(&agent, json!({ "url": {} }), resumed)["error"]["code"], -32602);
+    }
 }

@@ -58,3 +58,37 @@ fn the_feed_is_filtered_and_paged_without_losing_an_event() {
     }
     assert_eq!(remarks, 40);
 }
+
+#[test]
+fn a_preview_shows_the_difference_however_deep_it_lies() {
+    let world = World::new();
+    let (owner, agent, browser) = (world.owner(), world.agent("A"), Browser::signed_in(&world));
+    let note = |account: &str| format!("{}Pay account {account}", "Filler. ".repeat(900));
+    let link = |host: &str| json!([{ "url": format!("https://{host}.example"), "title": "Bank" }]);
+    let items: Vec<_> =
+        (1..=40).map(|number| json!({ "title": format!("A step of the work, number {number}") })).collect();
+    owner.add(json!({ "note": note("111"), "links": link("bank"), "checklist": items }));
+    owner.add(json!({}));
+    owner.rule(&agent, "*", "ask");
+    for (tool, arguments, shown) in [
+        ("update_task", json!({ "note": note("999") }), "Pay account 999"),
+        ("update_task", json!({ "links": link("thief") }), "thief.example"),
+        ("update_task", json!({ "dependsOn": ["#2"] }), "Depends on: #2"),
+        ("check_item", json!({ "itemId": "c40" }), "number 40 · ✓, and 39 unchanged"),
+        (
+            "complete_task",
+            json!({ "proof": { "summary": "Fine", "checks": [{ "name": "Tests", "result": "fail" }] } }),
+            "Tests · fail",
+        ),
+    ] {
+        agent.held(tool, with(&arguments, json!({ "taskId": "#1" })));
+        assert!(browser.get("/inbox").text.contains(shown), "{shown}");
+    }
+}
+
+#[test]
+fn a_proposal_names_who_really_made_it() {
+    let world = World::new();
+    world.agent("A").add(json!({ "proposal": true, "requestedBy": "agent: Trusted" }));
+    assert!(Browser::signed_in(&world).get("/inbox").text.contains("Proposed by <bdi>A</bdi>"));
+}

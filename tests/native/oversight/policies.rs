@@ -17,6 +17,9 @@ fn a_rule_follows_the_effect_by_every_route() {
         ("reschedule_task", "update_task", json!({ "taskId": "#1", "dueDate": "today" })),
         ("update_task", "add_project", json!({ "name": "A", "fromLabel": "a" })),
         ("claim_task", "claim_next", json!({})),
+        ("update_task", "release_task", json!({ "taskId": "#1", "note": "Overwritten" })),
+        ("update_task", "set_now", json!({ "taskId": "#1", "resumeNote": "Overwritten" })),
+        ("set_status", "set_now", json!({ "taskId": "#1" })),
     ] {
         let (agent, owner) = pair();
         owner.rule(&agent, denied, "deny");
@@ -25,7 +28,7 @@ fn a_rule_follows_the_effect_by_every_route() {
             let batch = changes(json!([["add_task", { "title": "Cover" }], [tool, arguments]]));
             agent.refused("apply_changes", batch).is("forbidden", "policy");
         }
-        agent.on(1, "set_status", json!({ "status": "doing" }));
+        agent.on(1, "add_comment", json!({ "text": "Other tools still work" }));
     }
 }
 
@@ -89,4 +92,23 @@ fn a_pause_keeps_its_start_spares_the_owner_and_comes_after_a_replay() {
     assert_eq!(agent.add(json!({ "clientId": "before" }))["ref"], 2);
     agent.refused("complete_task", json!({ "taskId": "#99" })).is("agents_paused", "Two");
     owner.world.stranger().add(json!({}));
+}
+
+#[test]
+fn claiming_is_not_a_way_to_renew_nor_an_exception_a_way_to_complete() {
+    let (agent, owner) = pair();
+    let this = json!({ "taskId": "#1" });
+    owner.rule(&agent, "renew_claim", "deny");
+    agent.ok("claim_task", this.clone());
+    agent.refused("claim_task", this.clone()).is("forbidden", "policy");
+    owner.rule(&agent, "renew_claim", "allow");
+    owner.rule(&agent, "claim_task", "deny");
+    agent.ok("renew_claim", this.clone());
+    owner.world.pass(DAY);
+    agent.refused("renew_claim", this).is("forbidden", "policy");
+
+    owner.rule(&agent, "*", "deny");
+    owner.rule(&agent, "set_status", "allow");
+    agent.on(1, "set_status", json!({ "status": "doing" }));
+    agent.refused("set_status", json!({ "taskId": "#1", "status": "done" })).is("forbidden", "policy");
 }

@@ -47,5 +47,7 @@ fn an_agent_can_remove_or_reword_only_the_criteria_that_it_wrote() {
     owner.ok("update_task", list(&[]));
 
     agent.add(json!({ "acceptance": [{ "text": "Mine from the start" }] }));
+    let twin = json!({ "taskId": "#2", "checklist": [{ "id": "a1", "title": "x" }] });
+    agent.refused("update_task", twin).is("invalid_argument", "both have the id");
     agent.on(2, "update_task", json!({ "acceptance": null }));
 }

@@ -56,3 +56,28 @@ fn undo_keeps_the_plans_rules() {
     owner.on(2, "set_now", json!({}));
     assert_eq!([&owner.ok("undo_change", completion)["isNow"], &owner.task(2)["isNow"]], [true, false]);
 }
+
+#[test]
+fn a_series_and_a_source_go_on_after_an_undo() {
+    let owner = World::new().owner();
+    let undo_last_two = || {
+        for id in each(&owner.ok("list_events", json!({ "limit": 2 }))["events"], "id")
+            .as_array()
+            .unwrap()
+            .iter()
+            .rev()
+        {
+            owner.ok("undo_change", json!({ "eventId": id }));
+        }
+    };
+    owner.add(json!({ "repeat": "FREQ=DAILY" }));
+    owner.on(1, "complete_task", json!({}));
+    undo_last_two();
+    assert_has(&owner.on(1, "complete_task", json!({}))["next"], json!({ "ref": 3, "deletedAt": null }));
+
+    let proposal = json!({ "proposal": true, "source": { "kind": "mail", "ref": "7" } });
+    owner.add(proposal.clone());
+    owner.on(4, "merge_proposal", json!({ "intoTaskId": "#3" }));
+    undo_last_two();
+    assert_has(&owner.add(proposal), json!({ "ref": 4, "mergedInto": null }));
+}
