@@ -69,6 +69,7 @@ async function start({ modules, bindings, classes, schema, onLog = () => {} }: O
 export async function startDaybook(build: string, tasks: Sample[], kind: "agent" | "cli"): Promise<Daybook> {
   const bindings = {
     DAYBOOK_URL: "http://localhost",
+    SEALING_KEY: "for the benchmark",
     DAYBOOK_READS_PER_MINUTE: NO_LIMIT,
     DAYBOOK_CHANGES_PER_MINUTE: NO_LIMIT,
   };

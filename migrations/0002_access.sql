@@ -113,5 +113,13 @@ CREATE TABLE waiting_consents (
 CREATE INDEX waiting_by_address ON waiting_consents (address, started_at);
 CREATE INDEX waiting_by_age ON waiting_consents (started_at);
 
+-- The secret address of a user's calendar. It must be shown again, so it is also kept encrypted.
+CREATE TABLE feeds (
+  workspace_id TEXT PRIMARY KEY,
+  hash TEXT NOT NULL UNIQUE,
+  sealed TEXT NOT NULL,
+  created_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
 -- The variables of the last deployment, which the next one starts from.
 CREATE TABLE deployment (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT, WITHOUT ROWID;

@@ -11,6 +11,8 @@ CREATE TABLE tasks (
   parent_id TEXT,
   is_now INTEGER NOT NULL,
   is_blocked INTEGER NOT NULL,
+  -- Whether it has a time or reminders of its own.
+  may_ring INTEGER NOT NULL,
   priority TEXT,
   -- Sorts in schedule order, and begins with the due day.
   schedule TEXT NOT NULL,
@@ -39,6 +41,7 @@ CREATE INDEX tasks_by_urgency ON tasks (workspace_id, urgency) WHERE place = 'pl
 -- Open tasks that may not be ready, or may keep their parent from being so.
 CREATE INDEX tasks_entangled ON tasks (workspace_id, parent_id)
   WHERE place = 'plan' AND status IN ('todo', 'doing') AND (is_blocked OR depends_on IS NOT NULL OR parent_id IS NOT NULL);
+CREATE INDEX tasks_ringing ON tasks (workspace_id, schedule) WHERE may_ring AND place = 'plan' AND status IN ('todo', 'doing');
 CREATE INDEX tasks_claimed ON tasks (workspace_id, claim_expires_at, ref)
   WHERE claim_expires_at IS NOT NULL AND place = 'plan';
 CREATE INDEX tasks_by_parent ON tasks (workspace_id, parent_id, ref) WHERE parent_id IS NOT NULL;
@@ -58,7 +61,7 @@ CREATE TABLE task_counts (
   PRIMARY KEY (workspace_id, project_id, place, status)
 ) STRICT, WITHOUT ROWID;
 
--- The task that an outside record has already made.
+-- The task that an outside record, or a row of an imported file, has already made.
 CREATE TABLE task_sources (
   workspace_id TEXT NOT NULL,
   source TEXT NOT NULL,

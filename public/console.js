@@ -1,79 +1,37 @@
-// The little that a page cannot do by itself. Everything but passkeys works without it.
+// The little that a page cannot do by itself. Everything but passkeys and notifications works without it.
 
-/** @param {ArrayBuffer} buffer @returns {string} */
-function encode(buffer) {
-  return btoa(String.fromCharCode(...new Uint8Array(buffer)))
-    .replaceAll("+", "-")
-    .replaceAll("/", "_")
-    .replaceAll("=", "");
-}
-
-/** @param {string} text @returns {Uint8Array<ArrayBuffer>} */
-function decode(text) {
-  return Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (byte) => byte.charCodeAt(0));
-}
-
-const [ES256, RS256] = [-7, -257];
-
-/** @param {DOMStringMap} form @returns {Promise<Record<string, ArrayBuffer | null>>} */
-async function ceremony({ passkey, user, name = "", known = "" }) {
-  const challenge = await (await fetch("/sign-in/challenge")).arrayBuffer();
-  const credential = /** @type {PublicKeyCredential} */ (
-    passkey === "get"
-      ? await navigator.credentials.get({ publicKey: { challenge, userVerification: "required" } })
-      : await navigator.credentials.create({
-          publicKey: {
-            challenge,
-            rp: { name: "Daybook" },
-            user: { id: new TextEncoder().encode(user), name, displayName: name },
-            pubKeyCredParams: [ES256, RS256].map((alg) => ({ type: "public-key", alg })),
-            authenticatorSelection: { residentKey: "required", userVerification: "required" },
-            excludeCredentials: known
-              .split(" ")
-              .filter(Boolean)
-              .map((id) => ({ type: "public-key", id: decode(id) })),
-          },
-        })
-  );
-  const { rawId: credentialId, response } = credential;
-  const common = { credentialId, clientData: response.clientDataJSON };
-  if (response instanceof AuthenticatorAttestationResponse) {
-    return {
-      ...common,
-      authenticatorData: response.getAuthenticatorData(),
-      publicKey: response.getPublicKey(),
-    };
-  }
-  const { authenticatorData, signature } = /** @type {AuthenticatorAssertionResponse} */ (response);
-  return { ...common, authenticatorData, signature };
-}
+const NEEDS_DEVICE = "[data-passkey], [data-push]";
+// Fetched ahead, since a browser asks its user only straight after a tap.
+if (document.querySelector(NEEDS_DEVICE)) import("./device.js");
 
 document.addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
-  if (!form.dataset.passkey) return;
-  event.preventDefault();
-  form.querySelector("[role=alert]")?.remove();
-  try {
-    for (const [name, bytes] of Object.entries(await ceremony(form.dataset))) {
-      form.append(
-        Object.assign(document.createElement("input"), {
-          type: "hidden",
-          name,
-          value: bytes ? encode(bytes) : "",
-        }),
-      );
-    }
-    form.submit();
-  } catch (error) {
-    const isKnown = error instanceof DOMException && error.name === "InvalidStateError";
-    const textContent = isKnown
-      ? "This device already has your passkey."
-      : "No passkey was used. Try again, or use a link.";
-    form.prepend(
-      Object.assign(document.createElement("p"), { className: "notice bad", role: "alert", textContent }),
-    );
+  if (form.matches(NEEDS_DEVICE)) {
+    event.preventDefault();
+    await (await import("./device.js")).complete(form);
+  } else if (form.matches("[data-upload]")) {
+    event.preventDefault();
+    upload(form);
   }
 });
+
+/** Sends a form with files, showing how much has gone and then that Daybook is at work.
+ * @param {HTMLFormElement} form @returns {void} */
+function upload(form) {
+  const [request, bar] = [new XMLHttpRequest(), form.querySelector("progress")];
+  request.upload.onprogress = ({ loaded, total }) => bar?.setAttribute("value", `${loaded / total}`);
+  request.upload.onload = () => bar?.removeAttribute("value");
+  request.onload = () => {
+    document.body.replaceChildren(...(request.responseXML?.body.children ?? []));
+    scrollTo(0, 0);
+  };
+  request.onerror = () => form.submit();
+  request.open("POST", form.action);
+  request.responseType = "document";
+  request.send(new FormData(form));
+  bar?.parentElement?.removeAttribute("hidden");
+  form.querySelector("button")?.setAttribute("disabled", "");
+}
 
 document.addEventListener("click", async ({ target }) => {
   if (target instanceof HTMLElement)

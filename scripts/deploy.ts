@@ -5,9 +5,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { loadAdmin } from "./lib/admin.ts";
 import { build, DEPLOYED } from "./lib/build.ts";
-import { binding, migrate } from "./lib/database.ts";
+import { binding, migrate, STATE } from "./lib/database.ts";
 import { recall, remember, type Variables } from "./lib/deployment.ts";
 import { fail } from "./lib/process.ts";
+import { ensureSecretFile, SECRET } from "./lib/secret.ts";
 import { asFlags, localPerson, variables } from "./lib/settings.ts";
 import { config, wrangler } from "./lib/wrangler.ts";
 
@@ -20,6 +21,13 @@ function ensureDatabase(): void {
   if (known.some((database) => database.name === name)) return;
   console.error(`Creating the database ${name}…`);
   wrangler(["d1", "create", name]);
+}
+
+function ensureSecret(): void {
+  const known: { name: string }[] = JSON.parse(wrangler(["secret", "list", "--format", "json"]));
+  if (known.some(({ name }) => name === SECRET)) return;
+  // Cloudflare never shows a secret again, so a copy stays here.
+  wrangler(["secret", "bulk", ensureSecretFile(join(STATE, "deployed-secret.env"))]);
 }
 
 /** Deploys, and returns the addresses that Wrangler reports. */
@@ -76,6 +84,7 @@ async function main(): Promise<void> {
     upload(vars);
   }
   await remember(vars);
+  ensureSecret();
 
   const admin = await loadAdmin(folder, { ...vars, DB });
   if (!hasOwner) await admin("add-user", localPerson());

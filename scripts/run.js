@@ -54,6 +54,8 @@ Object.assign(process.env, {
   WRANGLER_SEND_METRICS: "false",
   WRANGLER_SEND_ERROR_REPORTS: "false",
   WRANGLER_HIDE_BANNER: "true",
+  // Its own log file would hold each request's path, and some are secrets.
+  WRANGLER_WRITE_LOGS: "false",
   // Its explorer would show the database to anything on this machine, without a key.
   X_LOCAL_EXPLORER: "false",
 });

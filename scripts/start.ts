@@ -3,11 +3,14 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import { loadAdmin } from "./lib/admin.ts";
 import { build } from "./lib/build.ts";
 import { binding, migrate, STATE } from "./lib/database.ts";
 import { fail } from "./lib/process.ts";
+import { ensureSecretFile } from "./lib/secret.ts";
 import { asFlags, localPerson, localVariables, PORT } from "./lib/settings.ts";
 
 const ADDRESS = "127.0.0.1";
@@ -49,9 +52,18 @@ const flags = [
   `${PORT}`,
   "--persist-to",
   STATE,
+  "--env-file",
+  ensureSecretFile(join(STATE, "secret.env")),
   "--show-interactive-dev-session=false",
 ];
-const server = spawn("wrangler", ["dev", ...flags, ...asFlags(vars)], { stdio: "inherit" });
+const server = spawn("wrangler", ["dev", ...flags, ...asFlags(vars)], {
+  stdio: ["inherit", "pipe", "inherit"],
+});
+// Wrangler prints each request's path, and the calendar feed's is a secret. Daybook logs its own calls.
+createInterface(server.stdout).on(
+  "line",
+  (line) => /\[wrangler:info\].* \/\S* \d{3} /.test(line) || console.log(line),
+);
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => server.kill(signal));
 server.on("exit", (code) => process.exit(code ?? 0));
 await untilHealthy();

@@ -17,4 +17,13 @@ pub mod plan;
 
 pub mod access;
 
+pub mod outbox;
+
 pub mod kernel;
+
+/// Every generated file, as its path in the project and its content.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn generated_files() -> Vec<(String, String)> {
+    let openapi = ("schemas/openapi.json".into(), format!("{:#}\n", web::rest::openapi::document()));
+    calls::schemas::files().into_iter().chain([openapi]).collect()
+}

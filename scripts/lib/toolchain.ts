@@ -1,7 +1,7 @@
-// The Rust tools, installed when first needed.
+// The tools that npm does not bring, installed when first needed.
 
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fail, output, run } from "./process.ts";
 
 export const WASM = "wasm32-unknown-unknown";
@@ -29,6 +29,19 @@ export function wasmBindgen(): string {
     console.error(`Installing wasm-bindgen ${version}. This takes a few minutes, once…`);
     const crate = ["wasm-bindgen-cli", "--version", `${version}`, "--bin", "wasm-bindgen"];
     run("cargo", ["install", "--quiet", "--debug", "--locked", ...crate, "--root", root]);
+  }
+  return program;
+}
+
+/** The path of `schemathesis`, which tests the REST API. */
+export function schemathesis(): string {
+  const version = "4.32.5";
+  const root = join(process.env.TOOL_CACHE ?? "target", `schemathesis-${version}`);
+  const program = resolve(root, "bin", "schemathesis");
+  if (!existsSync(program)) {
+    console.error(`Installing schemathesis ${version}…`);
+    run("python3", ["-m", "venv", root]);
+    run(join(root, "bin", "pip"), ["install", "--quiet", `schemathesis==${version}`]);
   }
   return program;
 }

@@ -71,6 +71,9 @@ impl Key {
             scopes.extend((self.scope >= KeyScope::Write).then_some(write));
         }
         scopes.extend((self.scope == KeyScope::Full).then_some(Scope::Manage));
+        scopes.extend(
+            (self.scope == KeyScope::Full && self.areas.contains(&Area::Plan)).then_some(Scope::ManagePlan),
+        );
         scopes
     }
 }

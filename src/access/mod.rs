@@ -2,6 +2,8 @@
 
 pub mod approvals;
 mod cache;
+pub mod devices;
+pub mod feed;
 pub mod keys;
 pub mod links;
 pub mod oauth;
@@ -10,6 +12,7 @@ pub mod people;
 pub mod sessions;
 pub mod users;
 mod webauthn;
+pub mod webhooks;
 
 pub use cache::Cache;
 

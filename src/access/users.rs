@@ -1,7 +1,7 @@
 //! Users. Each has a workspace of their own, under the same id.
 
 use super::{Access, Gate};
-use crate::kernel::caller::Credential;
+use crate::kernel::caller::{Credential, Listener};
 use crate::kernel::oversight::Pause;
 use crate::kernel::prelude::*;
 
@@ -9,7 +9,9 @@ pub type UserName = Trimmed<1, 100>;
 
 /// SQL for a `User`, from a row of `users` named `user`.
 pub const JSON: &str = "json_object('id', user.id, 'name', user.name, 'timezone', user.timezone, \
-                        'stamp', user.stamp, 'pause', json(user.pause), 'isOperator', json(iif(user.is_operator, 'true', 'false')), \
+                        'stamp', user.stamp, 'pause', json(user.pause), \
+    'listeners', json((SELECT json_group_array(json_array(listeners.id, listeners.doc -> 'events')) FROM listeners \
+        WHERE listeners.workspace_id = user.id AND listeners.doc ->> 'enabled')), 'isOperator', json(iif(user.is_operator, 'true', 'false')), \
                         'apiAccess', json(iif(user.api_access, 'true', 'false')))";
 
 #[derive(Clone, Debug, Deserialize)]
@@ -22,6 +24,7 @@ pub struct User {
     pub is_operator: bool,
     pub api_access: bool,
     pause: Option<Pause>,
+    listeners: Vec<Listener>,
 }
 
 impl User {
@@ -45,7 +48,7 @@ impl User {
     }
 
     fn access(self, actor: Actor, credential: Option<Credential>, scopes: Vec<Scope>) -> Access {
-        let Self { id: user_id, name: user_name, timezone, stamp, api_access, pause, .. } = self;
+        let Self { id: user_id, name: user_name, timezone, stamp, api_access, pause, listeners, .. } = self;
         let caller = Caller {
             user_id,
             user_name,
@@ -57,6 +60,7 @@ impl User {
             expires_at: None,
             pause,
             policies: Vec::new(),
+            listeners,
         };
         Access { caller, stamp, limiter: None, audience: None, elicits: true }
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{fs, io};
 
 fn main() -> io::Result<()> {
-    let files = daybook::calls::schemas::files();
+    let files = daybook::generated_files();
     for entry in fs::read_dir("schemas")? {
         let path = entry?.path();
         if !files.iter().any(|(name, _)| Path::new(name) == path) {

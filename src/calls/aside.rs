@@ -12,15 +12,9 @@ const SEQUENCE_OFFSET: i64 = 900;
 /// For tools that touch only credentials. They take no turn and no guard, so that a key can be revoked
 /// however busily it is writing.
 pub async fn change_aside<T: ChangeTool>(host: &dyn Host, access: &Access, tool: T) -> Result<T::Output> {
-    let (caller, now) = (&access.caller, host.now());
     let source = Guarded::for_read(host.db(), access);
-    let cx = Context {
-        caller,
-        workspace: &caller.user_id,
-        now,
-        base_url: &host.config().base_url,
-        source: &source,
-    };
+    let cx = host.context(&access.caller, &source);
+    let (caller, now) = (cx.caller, cx.now);
     let mut change = Change::new(cx, None, host.random());
     let output = tool.run(&mut change).await?;
     let mut set = change.take();

@@ -2,11 +2,12 @@
 
 use super::controls;
 use crate::access::oauth::connections;
-use crate::access::{approvals, keys, links, passkeys, people, sessions};
+use crate::access::{approvals, devices, feed, keys, links, passkeys, people, sessions, webhooks};
 use crate::across::search;
 use crate::kernel::prelude::*;
 use crate::plan::{
-    activity, batch, claims, projects, proposals, questions, reports, settings, tasks, undo, views,
+    activity, batch, claims, export, import, projects, proposals, questions, reports, settings, tasks, undo,
+    views,
 };
 
 pub static TOOLS: &[Tool] = &[
@@ -28,6 +29,7 @@ pub static TOOLS: &[Tool] = &[
     Tool::read::<views::ListTrash>(),
     Tool::read::<views::Board>(),
     Tool::read::<views::GetTask>(),
+    Tool::read::<export::ExportPlan>(),
     Tool::read::<settings::GetSettings>(),
     Tool::change::<settings::UpdateSettings>(),
     Tool::read::<activity::ListEvents>(),
@@ -45,6 +47,8 @@ pub static TOOLS: &[Tool] = &[
     Tool::change::<proposals::MergeProposal>(),
     Tool::change::<proposals::RejectProposal>(),
     Tool::read::<reports::AgentBrief>(),
+    Tool::unrepeatable::<import::ImportBacklog>(),
+    Tool::read::<export::ExportBacklog>(),
     Tool::read::<reports::PlanHealth>(),
     Tool::change::<claims::ClaimNext>(),
     Tool::change::<tasks::CheckItem>(),
@@ -58,6 +62,23 @@ pub static TOOLS: &[Tool] = &[
     Tool::change::<keys::CreateKey>(),
     Tool::unrepeatable::<keys::RevokeKey>(),
     Tool::unrepeatable::<keys::ResetLimit>(),
+    Tool::unrepeatable::<import::ImportPlan>(),
+    Tool::unrepeatable::<import::ImportFiles>(),
+    Tool::read::<webhooks::ListWebhooks>(),
+    Tool::change::<webhooks::CreateWebhook>(),
+    Tool::read::<webhooks::GetWebhook>(),
+    Tool::unrepeatable::<webhooks::EnableWebhook>(),
+    Tool::unrepeatable::<webhooks::DeleteWebhook>(),
+    Tool::unrepeatable::<webhooks::TestWebhook>(),
+    Tool::read::<webhooks::ListDeliveries>(),
+    Tool::read::<feed::GetFeed>(),
+    Tool::unrepeatable::<feed::EnableFeed>(),
+    Tool::unrepeatable::<feed::RotateFeed>(),
+    Tool::unrepeatable::<feed::RevokeFeed>(),
+    Tool::unrepeatable::<devices::AddDevice>(),
+    Tool::unrepeatable::<devices::SetNotification>(),
+    Tool::unrepeatable::<devices::RemoveDevice>(),
+    Tool::read::<connections::ListConnections>(),
     Tool::unrepeatable::<connections::RevokeConnection>(),
     Tool::unrepeatable::<connections::SetElicitation>(),
     Tool::change::<links::CreateSignInLink>(),
@@ -79,11 +100,13 @@ pub fn find(name: &str) -> Option<&'static Tool> {
 
 /// The tool as `tools/list` gives it.
 pub fn definition(tool: &Tool) -> Result<&'static str> {
-    let index = DEFINITIONS.binary_search_by_key(&tool.about.name, |(name, _)| name).ok();
+    embedded(tool.about.name)
+}
+
+pub fn embedded(name: &str) -> Result<&'static str> {
+    let index = DEFINITIONS.binary_search_by_key(&name, |(name, _)| name).ok();
     let found = index.and_then(|index| DEFINITIONS.get(index));
-    found
-        .map(|(_, json)| *json)
-        .ok_or_else(|| Error::internal(format_args!("{} has no schema", tool.about.name)))
+    found.map(|(_, json)| *json).ok_or_else(|| Error::internal(format_args!("{name} has no schema")))
 }
 
 /// An MCP address: the same server, with more or fewer tools.

@@ -4,8 +4,12 @@ use url::Url;
 
 use super::catalogue::Profile;
 use super::limits::Bucket;
+use crate::kernel::site::Site;
+use crate::kernel::values::Millis;
 
-#[derive(Clone, Debug)]
+const RETRY_SECONDS: &str = "5,300,1800,7200,18000,36000,36000";
+
+#[derive(Clone)]
 pub struct Config {
     /// The public origin, without a trailing slash.
     pub base_url: String,
@@ -17,6 +21,9 @@ pub struct Config {
     pub forced_profile: Option<Profile>,
     /// Whether clients are told that they may be known by a metadata document.
     pub offers_client_documents: bool,
+    pub site: Site,
+    /// How long a failed delivery waits before each further attempt.
+    pub retry_waits: Vec<Millis>,
     reads_per_minute: u32,
     changes_per_minute: u32,
 }
@@ -39,8 +46,17 @@ impl Config {
                 format!("DAYBOOK_PROFILE must be one of {}; it is {name:?}.", Profile::names())
             })
         };
-        let extra_origins = set("DAYBOOK_ALLOWED_ORIGINS").unwrap_or_default();
-        let extra_origins = extra_origins.split([',', ' ']).filter(|text| !text.is_empty());
+        let origins = |name: &str| -> Result<Vec<_>, _> {
+            set(name)
+                .unwrap_or_default()
+                .split([',', ' '])
+                .filter(|text| !text.is_empty())
+                .map(|text| origin(name, text))
+                .collect()
+        };
+        let waits = set("DAYBOOK_RETRY_SECONDS").unwrap_or(RETRY_SECONDS.into());
+        let retry_waits =
+            waits.split(',').map(|wait| wait.trim().parse::<u32>().map(|seconds| i64::from(seconds) * 1000));
         let base_url = origin("DAYBOOK_URL", &set("DAYBOOK_URL").unwrap_or_default())?;
         Ok(Self {
             host: Url::parse(&base_url)
@@ -48,9 +64,14 @@ impl Config {
                 .and_then(|url| url.host_str().map(Into::into))
                 .unwrap_or_default(),
             base_url,
-            allowed_origins: extra_origins
-                .map(|text| origin("DAYBOOK_ALLOWED_ORIGINS", text))
-                .collect::<Result<_, _>>()?,
+            allowed_origins: origins("DAYBOOK_ALLOWED_ORIGINS")?,
+            site: Site {
+                sealing_key: set("SEALING_KEY"),
+                trusted_targets: origins("DAYBOOK_TRUSTED_TARGETS")?,
+            },
+            retry_waits: retry_waits.collect::<Result<_, _>>().map_err(|_| {
+                format!("DAYBOOK_RETRY_SECONDS must be whole numbers with commas between; it is {waits:?}.")
+            })?,
             forced_profile: set("DAYBOOK_PROFILE").map(profile).transpose()?,
             offers_client_documents: match set("DAYBOOK_CLIENT_DOCUMENTS").as_deref() {
                 None | Some("on") => true,

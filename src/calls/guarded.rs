@@ -160,3 +160,17 @@ impl Source for Guarded<'_> {
 pub fn version(workspace: &str) -> Query<String> {
     sql!("SELECT json_quote(version) FROM workspaces WHERE id = ?", workspace).one()
 }
+
+/// The database as it is, for work whose caller has been checked already.
+pub struct Unguarded<'a>(pub &'a dyn Database);
+
+#[async_trait(?Send)]
+impl Source for Unguarded<'_> {
+    async fn load(&self, statements: Vec<Sql>) -> Result<Vec<Rows>> {
+        self.0.select(statements).await
+    }
+
+    fn counter(&self, _: &str) -> Result<i64> {
+        Err(Error::internal("only a change has counters"))
+    }
+}

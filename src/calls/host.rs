@@ -7,6 +7,8 @@ use super::limits::{Allowance, Count};
 use super::submission::{Outcome, Submission};
 use crate::access::oauth::client::Client;
 use crate::access::{Access, Cache, Gate, Proof};
+use crate::kernel::caller::Caller;
+use crate::kernel::context::{Context, Source};
 use crate::kernel::db::Database;
 use crate::kernel::error::Result;
 use crate::kernel::ids::{Ids, Random};
@@ -20,6 +22,14 @@ pub trait Host {
     fn now(&self) -> Millis;
     fn random(&self) -> &dyn Random;
     fn log(&self, line: &str);
+
+    fn http(&self) -> &dyn Http;
+
+    /// A call in the caller's own workspace, starting now.
+    fn context<'a>(&'a self, caller: &'a Caller, source: &'a dyn Source) -> Context<'a> {
+        let Config { base_url, site, .. } = self.config();
+        Context { caller, workspace: &caller.user_id, now: self.now(), base_url, site, source }
+    }
 
     fn gate(&self) -> Gate<'_> {
         let now = self.now();
@@ -39,7 +49,6 @@ pub struct Caches {
 #[async_trait(?Send)]
 pub trait Network: Host {
     fn caches(&self) -> &Caches;
-    fn http(&self) -> &dyn Http;
 
     /// Counts one call in the named `Limiter`.
     async fn take(&self, limiter: &str, count: Count) -> Result<Allowance>;

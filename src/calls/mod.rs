@@ -23,7 +23,7 @@ pub mod upkeep;
 mod writer;
 
 pub use aside::change_aside;
-pub use guarded::version;
+pub use guarded::{Unguarded, version};
 pub use host::{Alarm, Caches, Host, Network};
 pub use session::{Session, ToolCall};
 pub use submission::{Outcome, Submission, Terms};

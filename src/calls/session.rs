@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::guarded::Guarded;
 use super::host::Network;
-use super::limits::{self, Bucket, Count};
+use super::limits::{self, Allowance, Bucket, Count};
 use super::meter::{Cost, Metered};
 use super::submission::{Submission, Terms, Verdict};
 use crate::access::{Access, Proof};
@@ -40,6 +40,8 @@ pub struct Session<'a> {
     access: Rc<Access>,
     /// Whether the database has vouched for `access` during this request.
     confirmed: bool,
+    /// What the `Limiter` last said.
+    allowance: Option<Allowance>,
 }
 
 #[skip_serializing_none]
@@ -67,7 +69,7 @@ impl<'a> Session<'a> {
             Some(access) => access,
             None => look_up(host, &db, &proof).await?,
         };
-        Ok(Self { host, door, proof, db, access, confirmed })
+        Ok(Self { host, door, proof, db, access, confirmed, allowance: None })
     }
 
     pub fn caller(&self) -> &Caller {
@@ -118,16 +120,21 @@ impl<'a> Session<'a> {
     /// Runs a read, and says whether its caller turned out to be stale.
     async fn checked<T>(&self, read: impl AsyncFnOnce(Context<'_>) -> T) -> Result<(T, bool)> {
         let source = Guarded::for_read(&self.db, &self.access);
-        let (caller, base_url) = (self.caller(), &self.host.config().base_url);
-        let result = read(Context {
-            caller,
-            workspace: &caller.user_id,
-            now: self.host.now(),
-            base_url,
-            source: &source,
-        })
-        .await;
+        let result = read(self.host.context(self.caller(), &source)).await;
         Ok((result, source.findings().await?.stale_access))
+    }
+
+    /// What is left of the caller's limit. If no call has been counted, it looks without counting.
+    pub async fn allowance(&self, bucket: Bucket) -> Option<Allowance> {
+        let look = Count { is_free: true, ..self.count(bucket) };
+        match self.allowance {
+            None => self.host.take(self.access.limiter.as_ref()?, look).await.ok(),
+            known => known,
+        }
+    }
+
+    fn count(&self, bucket: Bucket) -> Count {
+        Count { bucket, limit: self.host.config().limit(bucket), is_saved: true, is_free: false }
     }
 
     /// Whether the client may be asked to open an approval's page.
@@ -181,13 +188,14 @@ impl<'a> Session<'a> {
         Err(kept_changing())
     }
 
-    async fn admit(&self, tool: &Tool, counted: &mut bool) -> Result<()> {
+    async fn admit(&mut self, tool: &Tool, counted: &mut bool) -> Result<()> {
         let About { name, scope, owner_only, .. } = tool.about;
         self.caller().require(scope, name)?;
         if let Some(limiter) = self.access.limiter.as_ref().filter(|_| !*counted) {
-            let bucket = if tool.is_read_only() { Bucket::Reads } else { Bucket::Changes };
-            let limit = self.host.config().limit(bucket);
-            limits::admit(self.host, limiter, Count { bucket, limit, is_saved: true }).await?;
+            let count = self.count(if tool.is_read_only() { Bucket::Reads } else { Bucket::Changes });
+            let taken = self.host.take(limiter, count).await;
+            self.allowance = taken.as_ref().ok().copied();
+            limits::judge(taken, count)?;
             *counted = true;
         }
         if owner_only && !self.caller().actor.is_owner() {

@@ -103,13 +103,13 @@ impl Request {
     }
 
     /// Marks the answer of a dry run as one.
-    pub fn present(&self, answer: Answer) -> Answer {
-        if !self.dry_run {
+    pub fn present(&self, answer: Answer, about: About) -> Answer {
+        if !self.dry_run && !about.says_if_real {
             return answer;
         }
         let structured = answer.structured();
         let fields = structured.strip_suffix('}').unwrap_or(&structured);
         let comma = if fields == "{" { "" } else { "," };
-        Answer { json: format!(r#"{fields}{comma}"dryRun":true}}"#), text: None }
+        Answer { json: format!(r#"{fields}{comma}"dryRun":{}}}"#, self.dry_run), text: None }
     }
 }

@@ -1,16 +1,28 @@
 //! Scheduled work: what a workspace's alarm does, and the sweep that backs the alarms up.
 
+use futures_util::try_join;
+
 use super::commit::ANONYMOUS;
 use super::host::Network;
 use crate::kernel::ids;
 use crate::kernel::prelude::*;
+use crate::outbox::{self, Sent};
 use crate::{access, plan};
 
 /// Within the free plan's subrequests. The next sweep takes the rest.
 const WAKES_PER_SWEEP: usize = 40;
 
-pub(super) async fn run(change: &mut Change<'_>) -> Result<()> {
-    plan::purge::step(change).await?;
+pub(super) async fn run(change: &mut Change<'_>, sent: &[Sent], retry_waits: &[Millis]) -> Result<()> {
+    let cx = change.context;
+    let loading = cx.together(async |cx| {
+        try_join!(plan::purge::load(cx), plan::reminders::load(cx), outbox::Backlog::load(cx, sent))
+    });
+    let (trash, day, backlog) = loading.await?;
+    plan::purge::step(change, &trash)?;
+    day.into_iter().try_for_each(|day| day.ring(change))?;
+    if backlog.settle(change, sent, retry_waits)? {
+        access::users::restamp(change);
+    }
     access::forget_expired(change.workspace, change.now).for_each(|statement| change.execute(statement));
     change.execute(access::approvals::forget_old(change.workspace, change.now));
     // A receipt without a clientId only serves the retries of its own call, which are long over.

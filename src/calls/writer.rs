@@ -5,6 +5,7 @@
 use tokio::sync::Mutex;
 
 use super::commit::{self, Commit, NewReceipt};
+use super::config::Config;
 use super::guarded::{Findings, Guarded, Head, Receipt};
 use super::host::{Alarm, Host};
 use super::meter::Metered;
@@ -17,13 +18,18 @@ use crate::kernel::db::{Database, DatabaseError};
 use crate::kernel::ids::Ids;
 use crate::kernel::prelude::*;
 use crate::kernel::tool::{Answer, Decide, Handler, Repeat};
+use crate::outbox::{Courier, Sent};
 
 /// How often a change is decided afresh, and how many of its commits may fail for no known reason.
 const MOST_ATTEMPTS: usize = 8;
 const MOST_FAILURES: usize = 3;
 
 #[derive(Default)]
-pub struct Writer(Mutex<Memory>);
+pub struct Writer {
+    memory: Mutex<Memory>,
+    /// Held through a wake, so that nothing is sent twice by two of them.
+    waking: Mutex<()>,
+}
 
 /// Lost whenever the object is evicted, and never trusted beyond the guard.
 #[derive(Default)]
@@ -35,7 +41,7 @@ struct Memory {
 impl Writer {
     pub async fn submit(&self, host: &dyn Host, alarm: &dyn Alarm, submission: &Submission) -> Outcome {
         let db = Metered::new(host.db());
-        let mut memory = self.0.lock().await;
+        let mut memory = self.memory.lock().await;
         let Submission { access, proof, workspace, .. } = submission;
         let mut take_turn = async |access: &Access| {
             let mut turn = Turn { host, db: &db, alarm, memory: &mut memory, access, workspace };
@@ -57,12 +63,24 @@ impl Writer {
 
     /// Does one step of the workspace's scheduled work. After an error the alarm fires again.
     pub async fn wake(&self, host: &dyn Host, alarm: &dyn Alarm, workspace: &str) -> Result<()> {
-        let mut memory = self.0.lock().await;
+        let (_waking, db) = (self.waking.lock().await, host.db());
+        // Other servers may be slow, so changes go on meanwhile.
+        let Config { base_url, site, retry_waits, .. } = host.config();
+        let courier = Courier { db, http: host.http(), site, base_url, clock: &|| host.now() };
+        let sent = courier.send_due(workspace).await?;
+        let mut memory = self.memory.lock().await;
         *memory = Memory::default();
-        let db = host.db();
-        let Some(user) = db.load(users::by_id(workspace)).await? else { return Ok(()) };
-        let access = &user.in_person(Actor::App);
-        Turn { host, db, alarm, memory: &mut memory, access, workspace }.upkeep().await
+        for _ in 0..MOST_ATTEMPTS {
+            let Some(user) = db.load(users::by_id(workspace)).await? else { return Ok(()) };
+            let access = &user.in_person(Actor::App);
+            if (Turn { host, db, alarm, memory: &mut memory, access, workspace })
+                .upkeep(&sent, retry_waits)
+                .await?
+            {
+                return Ok(());
+            }
+        }
+        Err(Error::internal("the workspace kept changing"))
     }
 }
 
@@ -111,7 +129,7 @@ impl<'a> Turn<'a> {
         may_commit: bool,
     ) -> Result<Attempt> {
         let finished = |result: Result<Answer>| {
-            Ok(Attempt::Finished(Verdict::Checked(result.map(|answer| request.present(answer)))))
+            Ok(Attempt::Finished(Verdict::Checked(result.map(|answer| request.present(answer, about)))))
         };
         let remembered = self.memory.head.clone();
         let source =
@@ -206,27 +224,28 @@ impl<'a> Turn<'a> {
         replay(receipt.memo, self.context(source)).await
     }
 
-    async fn upkeep(&mut self) -> Result<()> {
+    /// Whether it was committed, rather than overtaken.
+    async fn upkeep(&mut self, sent: &[Sent], retry_waits: &[Millis]) -> Result<bool> {
         let source = Guarded::for_change(self.db, self.access, self.workspace, "", None);
         let mut change = Change::new(self.context(&source), None, self.host.random());
-        upkeep::run(&mut change).await?;
+        let decided = upkeep::run(&mut change, sent, retry_waits).await;
+        if source.is_overtaken() {
+            return Ok(false);
+        }
+        decided?;
         let (now, set) = (change.now, change.take());
         let commit = self.commit_on(source.head()?.clone(), now, set.wake_at);
-        Ok(self.commit(commit, set).await??)
+        match self.commit(commit, set).await? {
+            Err(error) if commit::was_overtaken(&error) => Ok(false),
+            sent => Ok(sent.map(|()| true)?),
+        }
     }
 
     fn context<'b>(&self, source: &'b Guarded) -> Context<'b>
     where
         'a: 'b,
     {
-        let base_url = &self.host.config().base_url;
-        Context {
-            caller: &self.access.caller,
-            workspace: self.workspace,
-            now: self.host.now(),
-            base_url,
-            source,
-        }
+        Context { workspace: self.workspace, ..self.host.context(&self.access.caller, source) }
     }
 
     fn commit_on(&self, head: Head, now: Millis, wake_at: Option<Millis>) -> Commit<'a> {

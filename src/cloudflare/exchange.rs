@@ -1,13 +1,14 @@
 //! The runtime's requests and responses, to and from the plain ones that the doors use.
 
 use async_trait::async_trait;
-use futures_util::StreamExt;
+use futures_util::{Stream, StreamExt};
 use http::{HeaderMap, HeaderName, HeaderValue};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use worker::js_sys::{Array, Uint8Array};
 use worker::{ByteStream, web_sys};
 
+use crate::kernel::error::Error;
 use crate::web::http::{Body, Request, Response, Unreadable};
 
 pub fn request(incoming: web_sys::Request) -> Option<Request> {
@@ -44,11 +45,25 @@ pub async fn read_stream(mut chunks: ByteStream, limit: usize) -> Result<Vec<u8>
     Ok(bytes)
 }
 
-pub fn response(response: Response) -> Result<web_sys::Response, JsValue> {
+fn head(response: &Response) -> Result<web_sys::ResponseInit, JsValue> {
     let headers = write_headers(response.headers())?;
     let init = web_sys::ResponseInit::new();
     init.set_status(response.status().as_u16());
     init.set_headers(&headers);
+    Ok(init)
+}
+
+pub fn streamed(
+    response: &Response,
+    body: impl Stream<Item = Result<Vec<u8>, Error>> + 'static,
+) -> Result<web_sys::Response, JsValue> {
+    let pieces = body.map(|piece| Ok(Uint8Array::from(piece?.as_slice()).into()));
+    let stream = wasm_streams::ReadableStream::from_stream(pieces).into_raw();
+    web_sys::Response::new_with_opt_readable_stream_and_init(Some(stream.unchecked_ref()), &head(response)?)
+}
+
+pub fn response(response: Response) -> Result<web_sys::Response, JsValue> {
+    let init = head(&response)?;
     // As bytes, which spares decoding the text only for the runtime to encode it again.
     let mut body = response.into_body().into_bytes();
     web_sys::Response::new_with_opt_u8_array_and_init(

@@ -12,13 +12,20 @@ use worker::{Env, web_sys};
 
 use crate::calls::upkeep;
 use crate::kernel::error::Error;
+use crate::web::downloads::Download;
 use crate::{admin, web};
 use platform::Platform;
 
 #[wasm_bindgen]
 pub async fn serve(request: web_sys::Request, env: Env) -> Result<web_sys::Response, JsValue> {
     let response = match (Platform::of(env), exchange::request(request)) {
-        (Ok(platform), Some(request)) => web::handle(&*platform, request).await,
+        (Ok(platform), Some(request)) => {
+            let mut response = web::handle(&*platform, request).await;
+            match response.extensions_mut().remove::<Download>() {
+                Some(download) => return exchange::streamed(&response, download.stream(platform)),
+                None => response,
+            }
+        }
         (Ok(_), None) => web::http::text(http::StatusCode::BAD_REQUEST, "The address cannot be read."),
         (Err(misconfigured), _) => {
             web::http::text(http::StatusCode::INTERNAL_SERVER_ERROR, misconfigured.message)

@@ -25,7 +25,12 @@ impl Http for Outbound {
         patience: Patience,
     ) -> Result<http::Response<Vec<u8>>, String> {
         // The runtime's own message may quote the address, which can hold a secret.
-        let unanswered = || format!("there was no whole answer within {} seconds", patience.timeout / 1000);
+        let unanswered = || {
+            format!(
+                "it could not be reached, or gave no whole answer within {} seconds",
+                patience.timeout / 1000
+            )
+        };
         let init = RequestInit::new();
         init.set_method(request.method().as_str());
         init.set_headers(&exchange::write_headers(request.headers()).map_err(|_| unanswered())?.into());
@@ -39,13 +44,18 @@ impl Http for Outbound {
         let mut response = http::Response::new(Vec::new());
         *response.status_mut() = answer.status().try_into().map_err(|_| unanswered())?;
         *response.headers_mut() = exchange::read_headers(&answer.headers()).unwrap_or_default();
-        if answer.body().is_some() {
-            let chunks = worker::Response::from(answer).stream().map_err(|_| unanswered())?;
-            *response.body_mut() =
-                exchange::read_stream(chunks, patience.most_bytes).await.map_err(|why| match why {
-                    Unreadable::TooLarge => format!("the answer is over {} bytes", patience.most_bytes),
-                    Unreadable::Interrupted => unanswered(),
-                })?;
+        match (answer.body(), patience.most_bytes) {
+            (None, _) => {}
+            // An unread body would keep its connection, of which a Worker has six.
+            (Some(body), None) => drop(body.cancel()),
+            (Some(_), Some(limit)) => {
+                let chunks = worker::Response::from(answer).stream().map_err(|_| unanswered())?;
+                *response.body_mut() =
+                    exchange::read_stream(chunks, limit).await.map_err(|why| match why {
+                        Unreadable::TooLarge => format!("the answer is over {limit} bytes"),
+                        Unreadable::Interrupted => unanswered(),
+                    })?;
+            }
         }
         Ok(response)
     }

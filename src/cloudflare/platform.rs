@@ -103,6 +103,10 @@ impl Host for Platform {
         self
     }
 
+    fn http(&self) -> &dyn Http {
+        &Outbound
+    }
+
     fn log(&self, line: &str) {
         console_log!("{line}");
     }
@@ -119,10 +123,6 @@ impl Random for Platform {
 impl Network for Platform {
     fn caches(&self) -> &Caches {
         &self.caches
-    }
-
-    fn http(&self) -> &dyn Http {
-        &Outbound
     }
 
     async fn take(&self, limiter: &str, count: Count) -> Result<Allowance> {

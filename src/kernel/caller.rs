@@ -19,10 +19,11 @@ impl Actor {
 }
 
 named_enum! {
-    /// `Manage` covers keys and connected apps. No key or token has the last two: signing in, and other users.
+    /// `Manage` covers keys and connected apps, and `ManagePlan` webhooks, the feed and imports.
+    /// No key or token has the last two: signing in, and other users.
     pub enum Scope {
         PlanRead = "tasks:read", PlanWrite = "tasks:write", BooksRead = "mcp:read", BooksWrite = "mcp:write",
-        Manage = "full", InPerson = "console", Operate = "operator",
+        Manage = "full", ManagePlan = "full, with the area plan", InPerson = "console", Operate = "operator",
     }
 }
 
@@ -42,6 +43,15 @@ pub struct Caller {
     /// Set while the user's agents are paused.
     pub pause: Option<Pause>,
     pub policies: Vec<Policy>,
+    /// Those of the user's that are enabled.
+    pub listeners: Vec<Listener>,
+}
+
+/// A webhook or a browser, and the kinds of message that it takes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Listener {
+    pub id: String,
+    pub topics: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,6 +82,12 @@ impl Caller {
 
     pub fn name(&self) -> Option<&str> {
         self.credential.as_ref().map(|credential| credential.name.as_str())
+    }
+
+    pub fn listeners_to(&self, topic: &str) -> Vec<&str> {
+        let listening =
+            self.listeners.iter().filter(|listener| listener.topics.iter().any(|known| known == topic));
+        listening.map(|listener| listener.id.as_str()).collect()
     }
 
     /// `app`, `cli` or `agent: <name>`.

@@ -85,6 +85,10 @@ impl<'a> Change<'a> {
         Ok(last + 1)
     }
 
+    pub fn set_counter(&mut self, counter: &'static str, value: i64) {
+        self.set.counters.insert(counter, value);
+    }
+
     /// Asks for the workspace's upkeep to run no later than `at`.
     pub fn wake_by(&mut self, at: Millis) {
         self.set.wake_at = Some(self.set.wake_at.map_or(at, |known| known.min(at)));

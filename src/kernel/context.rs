@@ -6,6 +6,7 @@ use super::caller::Caller;
 use super::db::{Rows, Sql};
 use super::error::Result;
 use super::query::{Queries, load_with};
+use super::site::Site;
 use super::values::{Day, Millis};
 
 /// The database as one call sees it. The call path adds its own checks to the first batch.
@@ -24,6 +25,7 @@ pub struct Context<'a> {
     pub now: Millis,
     /// The public origin, without a trailing slash.
     pub base_url: &'a str,
+    pub site: &'a Site,
     pub source: &'a dyn Source,
 }
 

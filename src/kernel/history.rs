@@ -18,7 +18,7 @@ pub const SEQUENCE: &str = "event";
 pub const TASK_LOG: &str = "task";
 
 /// The log of changes to settings, keys and everything else that belongs to no one record.
-const ACCOUNT_LOG: &str = "account";
+pub const ACCOUNT_LOG: &str = "account";
 
 const EVENTS: Table = Table::new(
     "events",

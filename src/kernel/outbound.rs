@@ -10,7 +10,8 @@ use super::values::Millis;
 #[derive(Clone, Copy)]
 pub struct Patience {
     pub timeout: Millis,
-    pub most_bytes: usize,
+    /// With none, the answer's body is not read.
+    pub most_bytes: Option<usize>,
 }
 
 #[async_trait(?Send)]

@@ -107,6 +107,18 @@ impl<Q: Queries> Queries for Option<Q> {
     }
 }
 
+impl<Q: Queries> Queries for Vec<Q> {
+    type Output = Vec<Q::Output>;
+
+    fn take_statements(&mut self, statements: &mut Vec<Sql>) {
+        self.iter_mut().for_each(|queries| queries.take_statements(statements));
+    }
+
+    fn decode(self, results: &mut IntoIter<Rows>) -> Result<Self::Output> {
+        self.into_iter().map(|queries| queries.decode(results)).collect()
+    }
+}
+
 impl Queries for () {
     type Output = ();
 

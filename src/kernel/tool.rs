@@ -61,6 +61,8 @@ pub struct About {
     pub open_ended: bool,
     /// The card that a client may show its result in.
     pub card: Option<&'static str>,
+    /// Whether its result has `dryRun` when that is false too.
+    pub says_if_real: bool,
     /// Whether MCP offers it as a tool.
     pub listed: bool,
 }
@@ -84,6 +86,7 @@ impl About {
             open_ended: false,
             card: None,
             listed: true,
+            says_if_real: false,
         }
     }
 
@@ -105,6 +108,10 @@ impl About {
 
     pub const fn with_card(self, uri: &'static str) -> Self {
         Self { card: Some(uri), ..self }
+    }
+
+    pub const fn says_if_real(self) -> Self {
+        Self { says_if_real: true, ..self }
     }
 
     pub const fn unlisted(self) -> Self {

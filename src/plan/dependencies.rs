@@ -6,11 +6,16 @@ use super::task::Task;
 use crate::kernel::prelude::*;
 
 #[derive(Default)]
-pub struct Dependencies(HashMap<String, Vec<String>>);
+pub struct Dependencies {
+    lists: HashMap<String, Vec<String>>,
+    /// Those that are or were on a list. No other can be in a cycle.
+    awaited: HashSet<String>,
+}
 
 impl FromIterator<(String, Vec<String>)> for Dependencies {
     fn from_iter<I: IntoIterator<Item = (String, Vec<String>)>>(pairs: I) -> Self {
-        Self(pairs.into_iter().collect())
+        let lists: HashMap<_, _> = pairs.into_iter().collect();
+        Self { awaited: lists.values().flatten().cloned().collect(), lists }
     }
 }
 
@@ -33,18 +38,28 @@ impl Dependencies {
 
     /// Takes the task's own list in, unless that would have it wait for itself.
     pub fn set(&mut self, task: &Task) -> Result<()> {
-        let own = task.depends_on.clone().unwrap_or_default();
-        let (mut ahead, mut seen): (Vec<_>, HashSet<_>) = (own.iter().collect(), HashSet::new());
-        while let Some(id) = ahead.pop() {
-            if *id == task.id {
-                return Err(Error::invalid(format!(
-                    "`dependsOn` would make a cycle: #{} would wait for itself.",
-                    task.number
-                )));
-            }
-            ahead.extend(self.0.get(id).filter(|_| seen.insert(id)).into_iter().flatten());
+        self.lists.remove(&task.id);
+        if task.depends_on.iter().flatten().all(|awaited| self.add(&task.id, awaited)) {
+            return Ok(());
         }
-        self.0.insert(task.id.clone(), own);
-        Ok(())
+        Err(Error::invalid(format!(
+            "`dependsOn` would make a cycle: #{} would wait for itself.",
+            task.number
+        )))
+    }
+
+    /// Has one task wait for another, and says so, unless that would make a cycle.
+    pub fn add(&mut self, id: &str, awaited: &str) -> bool {
+        let (mut ahead, mut seen) = (vec![awaited], HashSet::new());
+        while let Some(next) = ahead.pop() {
+            if next == id {
+                return false;
+            }
+            let list = self.lists.get(next).filter(|_| self.awaited.contains(id) && seen.insert(next));
+            ahead.extend(list.into_iter().flatten().map(String::as_str));
+        }
+        self.awaited.insert(awaited.into());
+        self.lists.entry(id.into()).or_default().push(awaited.into());
+        true
     }
 }

@@ -11,11 +11,12 @@ use super::projects::{self, Project, ProjectRef};
 use super::reference::TaskRef;
 use super::store::{self, Private, Tally};
 use super::task::{Source, Task};
+use super::{notices, reminders};
 use crate::kernel::history::{self, Event, Fields};
 use crate::kernel::prelude::*;
 
 /// The counter of task numbers.
-const NUMBERS: &str = "task";
+pub const NUMBERS: &str = "task";
 
 /// Fields that history leaves out: they never change, always change, or follow from others.
 const UNRECORDED: [&str; 6] = ["id", "ref", "createdAt", "updatedAt", "clientId", "rrule"];
@@ -23,12 +24,14 @@ const UNRECORDED: [&str; 6] = ["id", "ref", "createdAt", "updatedAt", "clientId"
 pub struct Draft<'a, 'b> {
     pub change: &'a mut Change<'b>,
     pub projects: Vec<Project>,
+    /// Their ids.
+    pub webhooks: Vec<String>,
     /// The task of each change so far, for `"$1"`.
     pub steps: Vec<Option<String>>,
     pub dependencies: Dependencies,
     slots: IndexMap<String, Slot>,
+    pub family: Family,
     sources: HashMap<String, String>,
-    family: Family,
 }
 
 struct Slot {
@@ -57,6 +60,7 @@ impl<'a, 'b> Draft<'a, 'b> {
         let draft = Self {
             change,
             projects: loaded.projects,
+            webhooks: loaded.webhooks,
             steps: Vec::new(),
             slots: loaded.tasks.into_iter().map(slot).collect(),
             sources: loaded.sources,
@@ -118,15 +122,17 @@ impl<'a, 'b> Draft<'a, 'b> {
         Task { id: self.change.ids.next(), created_at: now, updated_at: now, ..Task::default() }
     }
 
-    /// Numbers a new task and adds it. Its history shows `after`, or else its initial fields.
+    /// Adds a new task, and numbers it unless it has a number. Its history shows `after`, or else its initial fields.
     pub fn create(&mut self, mut task: Task, action: &'static str, after: Option<Fields>) -> Result<Task> {
         task.settle()?;
-        task.number = self.change.next_number(NUMBERS)?;
+        if task.number == 0 {
+            task.number = self.change.next_number(NUMBERS)?;
+        }
         if let Some(source) = &task.source {
             self.sources.insert(source.key(), task.id.clone());
             self.change.save(&store::SOURCES, (source.key(), &task.id))?;
         }
-        self.note(&task, action, after.map_or_else(|| recorded(&task), Ok)?);
+        self.note(&task, action, after.map_or_else(|| recorded(&task), Ok)?)?;
         let slot = Slot { task: task.clone(), private: Private::default(), counted: None, changed: true };
         self.slots.insert(task.id.clone(), slot);
         Ok(task)
@@ -147,20 +153,28 @@ impl<'a, 'b> Draft<'a, 'b> {
             task.updated_at = now.max(slot.task.updated_at + 1);
             slot.task = task.clone();
             slot.changed = true;
-            self.record(&task, action, Some(before), after.into_iter().chain(remarks).collect());
+            self.record(&task, action, Some(before), after.into_iter().chain(remarks).collect())?;
         }
         Ok(task)
     }
 
     /// Adds to a task's history without changing the task.
-    pub fn note(&mut self, task: &Task, action: &'static str, after: Fields) {
-        self.record(task, action, None, after);
+    pub fn note(&mut self, task: &Task, action: &'static str, after: Fields) -> Result<()> {
+        self.record(task, action, None, after)
     }
 
-    fn record(&mut self, task: &Task, action: &'static str, before: Option<Fields>, after: Fields) {
-        self.change.record(
-            Event::on(&task.id, action, before, after).about(format!("#{} {}", task.number, task.title)),
-        );
+    fn record(
+        &mut self,
+        task: &Task,
+        action: &'static str,
+        before: Option<Fields>,
+        after: Fields,
+    ) -> Result<()> {
+        let event =
+            Event::on(&task.id, action, before, after).about(format!("#{} {}", task.number, task.title));
+        notices::announce(self.change, task, &event)?;
+        self.change.record(event);
+        Ok(())
     }
 
     pub fn set_project(&self, task: &mut Task, project: Option<&ProjectRef>) -> Result<()> {
@@ -177,7 +191,8 @@ impl<'a, 'b> Draft<'a, 'b> {
             Some(parent) if task.parent_id.as_ref() == Some(&parent.id) => {}
             Some(parent) => {
                 parent.refuse_if_trashed()?;
-                self.family.attach(&task.id, parent)?;
+                let refuse = |why| Error::invalid(format!("`parentId` cannot be #{}: {why}.", parent.number));
+                self.family.attach(&task.id, &parent.id).map_err(refuse)?;
             }
         }
         task.parent_id = parent.map(|parent| parent.id);
@@ -210,6 +225,11 @@ impl<'a, 'b> Draft<'a, 'b> {
         self.change.name(self.slots.iter().map(|(id, slot)| (id.clone(), format!("#{}", slot.task.number))));
         self.change.name(self.projects.iter().map(|project| (project.id.clone(), project.name.clone())));
         let mut changed: Vec<_> = self.slots.into_values().filter(|slot| slot.changed).collect();
+        let made = changed.iter().filter(|slot| slot.counted.is_none()).map(|slot| &slot.task);
+        notices::proposed(self.change, &made.filter(|task| task.proposed_at.is_some()).collect::<Vec<_>>())?;
+        if changed.iter().any(|slot| slot.task.may_ring()) {
+            reminders::reconsider(self.change);
+        }
         // The index that allows one now task is checked row by row, so the new one goes last.
         changed.sort_by_key(|slot| slot.task.is_now);
         let mut counts = BTreeMap::<Tally, i64>::new();

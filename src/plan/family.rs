@@ -1,19 +1,23 @@
 //! Which task is whose subtask, as far as a change needs to know.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::task::Task;
 use crate::kernel::prelude::*;
 
 const MOST_LEVELS: usize = 5;
 
-/// Each known subtask's parent.
 #[derive(Default)]
-pub struct Family(HashMap<String, String>);
+pub struct Family {
+    /// Of each known subtask.
+    parents: HashMap<String, String>,
+    /// Those that have or had a subtask. Nothing need be looked for below any other.
+    elders: HashSet<String>,
+}
 
 impl FromIterator<(String, String)> for Family {
     fn from_iter<I: IntoIterator<Item = (String, String)>>(pairs: I) -> Self {
-        Self(pairs.into_iter().collect())
+        let parents: HashMap<_, _> = pairs.into_iter().collect();
+        Self { elders: parents.values().cloned().collect(), parents }
     }
 }
 
@@ -41,26 +45,26 @@ impl Family {
     }
 
     /// Puts `child` under `parent`, unless that makes a cycle or too many levels.
-    pub fn attach(&mut self, child: &str, parent: &Task) -> Result<()> {
-        let refuse =
-            |why: &str| Err(Error::invalid(format!("`parentId` cannot be #{}: {why}.", parent.number)));
-        if self.line_from(&parent.id).any(|id| id == child) {
-            return refuse("a task cannot be under itself or one of its own subtasks");
+    pub fn attach(&mut self, child: &str, parent: &str) -> Result<(), String> {
+        if self.line_from(parent).any(|id| id == child) {
+            return Err("a task cannot be under itself or one of its own subtasks".into());
         }
-        let below = self.0.keys().filter_map(|id| self.line_from(id).position(|id| id == child)).max();
-        if self.line_from(&parent.id).count() + 1 + below.unwrap_or(0) > MOST_LEVELS {
-            return refuse(&format!("tasks nest at most {MOST_LEVELS} levels deep"));
+        let subtasks = self.elders.contains(child).then(|| self.parents.keys()).into_iter().flatten();
+        let below = subtasks.filter_map(|id| self.line_from(id).position(|id| id == child)).max();
+        if self.line_from(parent).count() + 1 + below.unwrap_or(0) > MOST_LEVELS {
+            return Err(format!("tasks nest at most {MOST_LEVELS} levels deep"));
         }
-        self.0.insert(child.to_owned(), parent.id.clone());
+        self.elders.insert(parent.into());
+        self.parents.insert(child.into(), parent.into());
         Ok(())
     }
 
     pub fn detach(&mut self, child: &str) {
-        self.0.remove(child);
+        self.parents.remove(child);
     }
 
     /// The task, its parent, and so on upwards.
     fn line_from<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a str> {
-        std::iter::successors(Some(id), |id| self.0.get(*id).map(String::as_str)).take(MOST_LEVELS + 1)
+        std::iter::successors(Some(id), |id| self.parents.get(*id).map(String::as_str)).take(MOST_LEVELS + 1)
     }
 }

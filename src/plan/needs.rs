@@ -8,6 +8,7 @@ use super::projects::{self, Project};
 use super::reference::TaskRef;
 use super::store::Private;
 use super::task::{Source, Task};
+use crate::access::webhooks;
 use crate::kernel::prelude::*;
 
 #[derive(Default)]
@@ -21,12 +22,14 @@ pub struct Needs {
     dependencies: bool,
     successors: bool,
     projects: bool,
+    webhooks: bool,
 }
 
 pub(super) struct Loaded {
     pub tasks: Vec<(Task, Private)>,
     pub sources: HashMap<String, String>,
     pub projects: Vec<Project>,
+    pub webhooks: Vec<String>,
     pub family: Family,
     pub dependencies: Dependencies,
 }
@@ -45,6 +48,11 @@ impl Needs {
     pub fn dependencies(&mut self, awaited: &[TaskRef]) {
         awaited.iter().for_each(|task| self.task(task));
         self.dependencies = true;
+    }
+
+    /// What it takes to put new tasks under or behind any of the named ones.
+    pub fn links(&mut self) {
+        [self.ancestors, self.dependencies] = [true; 2];
     }
 
     /// For a change that may put back any field of any of the named tasks.
@@ -75,6 +83,10 @@ impl Needs {
         self.projects = true;
     }
 
+    pub fn webhooks(&mut self) {
+        self.webhooks = true;
+    }
+
     /// What it takes to put `child`, or a new task, under `parent`.
     pub fn parent(&mut self, parent: &TaskRef, child: Option<&TaskRef>) {
         self.task(parent);
@@ -95,13 +107,22 @@ impl Needs {
         let awaited =
             named.clone().filter(|_| self.dependencies).map(|named| Dependencies::query(workspace, named));
         let tasks = named.map(|named| self.select_tasks(named, workspace));
-        let (tasks, sources, projects, family, awaited, more) = cx
-            .load((tasks, sources, self.projects.then(|| projects::all(workspace)), family, awaited, more))
+        let webhooks = self.webhooks.then(|| webhooks::all(workspace));
+        let (tasks, sources, projects, family, awaited, (webhooks, more)) = cx
+            .load((
+                tasks,
+                sources,
+                self.projects.then(|| projects::all(workspace)),
+                family,
+                awaited,
+                (webhooks, more),
+            ))
             .await?;
         let loaded = Loaded {
             tasks: tasks.unwrap_or_default(),
             sources: sources.into_iter().flatten().collect(),
             projects: projects.unwrap_or_default(),
+            webhooks: webhooks.into_iter().flatten().map(|webhook| webhook.id).collect(),
             family: family.into_iter().flatten().collect(),
             dependencies: awaited.into_iter().flatten().collect(),
         };

@@ -1,12 +1,14 @@
 //! The owner's three answers to a task that an agent has proposed.
 
+use serde_json::json;
+
 use super::draft::Draft;
 use super::fields::MOST_LABELS;
 use super::needs::Needs;
 use super::reference::TaskRef;
-use super::store;
 use super::task::{Place, Status, Task};
 use super::tasks::TaskChange;
+use super::{notices, store};
 use crate::kernel::history::Fields;
 use crate::kernel::prelude::*;
 
@@ -79,11 +81,11 @@ impl TaskChange for RejectProposal {
 
     fn apply(self, draft: &mut Draft) -> Result<Task> {
         let rejected = Task { deleted_at: Some(draft.change.now), ..proposal(draft, &self.task_id)? };
-        let remarks: Fields = unless_blank(self.reason)
-            .map(|reason| ("reason".into(), cut(&reason, 1000).into()))
-            .into_iter()
-            .collect();
-        draft.update_with(rejected, "reject", remarks)
+        let reason = unless_blank(self.reason).map(|reason| cut(&reason, 1000));
+        let remarks: Fields = reason.iter().map(|reason| ("reason".into(), json!(reason))).collect();
+        let task = draft.update_with(rejected, "reject", remarks)?;
+        notices::send_back(draft, &task, "rejected", Some(("reason", json!(reason))))?;
+        Ok(task)
     }
 }
 
@@ -134,13 +136,18 @@ impl TaskChange for MergeProposal {
         let is_open =
             |id: &String| draft.projects.iter().any(|project| project.id == *id && !project.archived);
         task.project_id = task.project_id.or(proposal.project_id.clone().filter(is_open));
+        let return_to =
+            distinct([&task.return_to, &proposal.return_to].into_iter().flatten().flatten().cloned());
+        task.return_to = (!return_to.is_empty()).then_some(return_to);
         task.source = task.source.or(proposal.source.clone());
         if let Some(source) = &proposal.source {
             draft.change.save(&store::SOURCES, (source.key(), &task.id))?;
         }
         let merged =
             Task { deleted_at: Some(draft.change.now), merged_into: Some(task.id.clone()), ..proposal };
-        Ok(Merged { task: draft.update(task, "update")?, merged: Some(draft.update(merged, "merge")?) })
+        let (task, merged) = (draft.update(task, "update")?, draft.update(merged, "merge")?);
+        notices::send_back(draft, &merged, "merged", Some(("mergedInto", json!(task))))?;
+        Ok(Merged { task, merged: Some(merged) })
     }
 }
 

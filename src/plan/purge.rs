@@ -7,14 +7,20 @@ use crate::kernel::prelude::*;
 const KEPT_FOR: Millis = 30 * DAY;
 const TASKS_PER_STEP: usize = 200;
 
-/// Erases some of what is due, and asks to be woken for the rest.
-pub async fn step(change: &mut Change<'_>) -> Result<()> {
-    let workspace = change.workspace;
+/// A task's id, project and status, and when it was trashed.
+type Trashed = (String, String, Status, Millis);
+
+pub async fn load(cx: Context<'_>) -> Result<Vec<Trashed>> {
     let oldest = sql!("SELECT json_array(id, project_id, status, deleted_at)")
-        .then(store::within(workspace))
+        .then(store::within(cx.workspace))
         .then(sql!("AND place = 'trash' ORDER BY deleted_at"))
         .limit(TASKS_PER_STEP + 1);
-    let oldest: Vec<(String, String, Status, Millis)> = change.load(oldest.all()).await?;
+    cx.load(oldest.all()).await
+}
+
+/// Erases some of what is due, and asks to be woken for the rest.
+pub fn step(change: &mut Change, oldest: &[Trashed]) -> Result<()> {
+    let workspace = change.workspace;
     let is_due = |(.., deleted_at): &&(_, _, _, Millis)| change.now - deleted_at > KEPT_FOR;
     let due: Vec<_> = oldest.iter().take(TASKS_PER_STEP).take_while(is_due).collect();
     if let Some((.., deleted_at)) = oldest.get(due.len()) {

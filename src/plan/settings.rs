@@ -24,7 +24,7 @@ struct Stored {
     default_reminder_minutes: Option<Vec<MinutesBefore>>,
 }
 
-async fn load(cx: Context<'_>) -> Result<Settings> {
+pub(super) async fn load(cx: Context<'_>) -> Result<Settings> {
     let rows = sql!(
         "SELECT json_group_object(name, json(value)) FROM plan_settings WHERE workspace_id = ?",
         cx.workspace
@@ -95,6 +95,7 @@ impl ChangeTool for UpdateSettings {
                 _ => change.save(&SETTINGS, (name, value.to_string()))?,
             }
         }
+        super::reminders::reconsider(change);
         change.record(event.about("the settings"));
         Ok(settings)
     }

@@ -16,6 +16,7 @@ const TASKS: Table = Table::new(
         "parent_id",
         "is_now",
         "is_blocked",
+        "may_ring",
         "priority",
         "schedule",
         "urgency",
@@ -94,7 +95,7 @@ pub(super) fn tally(task: &Task) -> Tally {
 #[derive(Serialize)]
 #[rustfmt::skip]
 struct Row<'a>(
-    &'a str, i64, Place, Status, &'a str, &'a Option<String>, bool, bool, Option<Priority>, String, String,
+    &'a str, i64, Place, Status, &'a str, &'a Option<String>, bool, bool, bool, Option<Priority>, String, String,
     &'a Option<Vec<String>>, Option<Millis>, Option<Millis>, Option<Millis>, String, String, &'a Private, &'a Task,
 );
 
@@ -111,6 +112,7 @@ pub(super) fn save(change: &mut Change, task: &Task, private: &Private) -> Resul
         &task.parent_id,
         task.is_now,
         task.blocked_reason.is_some(),
+        task.may_ring(),
         task.priority,
         schedule(task),
         urgency(task),

@@ -40,6 +40,8 @@ pub struct Task {
     pub proof: Option<Proof>,
     pub source: Option<Source>,
     pub requested_by: Option<String>,
+    /// The webhooks that are told what becomes of it.
+    pub return_to: Option<Vec<String>>,
     pub completed_at: Option<Millis>,
     pub archived_at: Option<Millis>,
     pub deleted_at: Option<Millis>,

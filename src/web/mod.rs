@@ -1,11 +1,13 @@
 //! HTTP: a request becomes a call, and its result a response.
 
 mod console;
+pub mod downloads;
 mod form;
 pub mod http;
 mod mcp;
 mod oauth;
 mod pages;
+pub mod rest;
 
 use ::http::StatusCode;
 
@@ -30,6 +32,8 @@ pub async fn handle(host: &dyn Network, request: Request) -> Response {
     }
     match path.split('/').nth(1).unwrap_or_default() {
         "oauth2" | ".well-known" => oauth::serve(host, request).await,
+        "api" | "calendar" => rest::serve(host, request).await,
+        "cal" | "download" => downloads::serve(host, request).await,
         first if console::has(first) => pages::serve(host, request, console::serve).await,
         _ => {
             http::text(StatusCode::NOT_FOUND, "There is nothing here. The console is at /, and MCP at /mcp.")

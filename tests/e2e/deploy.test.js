@@ -14,6 +14,7 @@ const env = {
   ...process.env,
   BUILD_PROFILE: "local",
   STAND_IN_ACCOUNT: account,
+  DAYBOOK_STATE: join(account, "machine"),
   WRANGLER_PROGRAM: resolve("tests/e2e/support/wrangler-stand-in.js"),
 };
 const run = async (command, args, more) =>
@@ -48,6 +49,7 @@ test("the first deployment creates everything and learns its address", async () 
     "deploy --var DAYBOOK_URL:https://daybook.invalid --var DAYBOOK_READS_PER_MINUTE:500",
     "deploy --var DAYBOOK_URL:https://daybook.someone.workers.dev --var DAYBOOK_READS_PER_MINUTE:500",
   ]);
+  assert.match(readFileSync(join(account, "secret"), "utf8"), /^SEALING_KEY=[\w-]{43}\n$/);
   assert.match(printed, /Connector URL +https:\/\/daybook\.someone\.workers\.dev\/mcp\n/);
   assert.match(printed, /https:\/\/daybook\.someone\.workers\.dev\/sign-in\/link\?token=[\w-]{43}/);
 });

@@ -6,10 +6,12 @@ import { test } from "node:test";
 import axe from "axe-core";
 import { DESKTOP, openDevice, PHONE, press, signedInDevice } from "./support/browser.js";
 import { consentUrl } from "./support/oauth.js";
+import { startReceiver } from "./support/receiver.js";
 import { fillPlan, setAgentsToWork } from "./support/sample.js";
 import { NO_LIMITS, startServer } from "./support/server.js";
 
-const server = await startServer(NO_LIMITS);
+const receiver = await startReceiver();
+const server = await startServer({ ...NO_LIMITS, DAYBOOK_TRUSTED_TARGETS: receiver.url });
 const agent = await server.client("Claude");
 await fillPlan(agent);
 const approval = await setAgentsToWork(server, agent);
@@ -47,7 +49,13 @@ test("the console's pages are accessible and fit the screen", async () => {
   await press(owner, "Add a passkey");
   await owner.waitForURL(/did=/);
   const [{ id }] = (await agent.ok("list_projects")).result;
+  const { webhook } = await (await server.client("Setup", { kind: "cli" })).rest("POST", "webhooks", {
+    url: receiver.url,
+    description: "Team chat",
+  });
+  await agent.ok("update_task", { taskId: "#4", note: "The ferns too" });
   const paths = {
+    webhook: `webhooks/${webhook.id}`,
     today: "",
     task: "tasks/1",
     edit: "tasks/1?edit=1",
@@ -57,7 +65,7 @@ test("the console's pages are accessible and fit the screen", async () => {
     proposal: "tasks/11",
     approval: `approvals/${approval}`,
   };
-  for (const name of "board inbox agents activity health search projects archive trash connect approve apps keys settings people more".split(
+  for (const name of "import webhooks notifications board inbox agents activity health search projects archive trash connect approve apps keys settings people more".split(
     " ",
   )) {
     paths[name] = name;
@@ -66,6 +74,15 @@ test("the console's pages are accessible and fit the screen", async () => {
     await owner.goto(`${server.url}/${path}`);
     await inspect(owner, name);
   }
+  await owner.goto(`${server.url}/import`);
+  const rows =
+    "TYPE,CONTENT,DATE\ntask,Pay rent @home,every 1st\ntask,Renew the passport,5/6/2030\ntask,,\nnote,Soon,\nlink,Photos,";
+  await owner
+    .getByLabel("Todoist CSV")
+    .setInputFiles({ name: "Home.csv", mimeType: "text/csv", buffer: Buffer.from(rows) });
+  await press(owner, "Preview");
+  await owner.getByText("Nothing has been saved").waitFor();
+  await inspect(owner, "preview");
 });
 
 test("so are the pages of signing in and connecting", async () => {

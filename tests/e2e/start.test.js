@@ -9,7 +9,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { promisify } from "node:util";
-import { connect } from "./support/server.js";
+import { Webhook } from "standardwebhooks";
+import { startReceiver } from "./support/receiver.js";
+import { connect, until } from "./support/server.js";
 
 const probe = createServer().listen(0, "127.0.0.1");
 await once(probe, "listening");
@@ -17,8 +19,10 @@ const { port } = probe.address();
 await once(probe.close(), "close");
 
 const url = `http://localhost:${port}`;
+const receiver = await startReceiver();
 const env = {
   ...process.env,
+  DAYBOOK_TRUSTED_TARGETS: receiver.url,
   PORT: port,
   TZ: "Asia/Kolkata",
   DAYBOOK_STATE: mkdtempSync(join(tmpdir(), "daybook state-")),
@@ -28,8 +32,8 @@ after(() => rmSync(env.DAYBOOK_STATE, { recursive: true, force: true }));
 const admin = async (...args) =>
   (await promisify(execFile)("npm", ["run", "-s", "admin", "--", ...args], { env })).stdout;
 
-/** Runs `use` on what the server printed, then stops it as Ctrl+C would. */
-async function whileRunning(use) {
+/** Runs `use` on what the server printed, then stops it, by default as Ctrl+C would. */
+async function whileRunning(use, signal = "SIGINT") {
   const server = spawn("npm", ["start"], { env, detached: true });
   const closed = once(server, "close");
   let printed = "";
@@ -43,9 +47,9 @@ async function whileRunning(use) {
         });
       }
     });
-    return await use(printed);
+    return await use(printed, () => printed);
   } finally {
-    process.kill(-server.pid, "SIGINT");
+    process.kill(-server.pid, signal);
     await closed;
   }
 }
@@ -77,5 +81,29 @@ test("the first start prints a working key, and the data outlasts a restart", as
       admin("key", "--name", "x", "--scope", "all"),
       /`scope` must be one of read, write, full/,
     );
+  });
+});
+
+test("killing the server between commit and delivery loses no webhook, and no secret address is printed", async () => {
+  const owner = connect(url, (await admin("key", "--name", "Scripts", "--kind", "cli")).trim());
+  receiver.answer = () => new Promise(() => {});
+  const secret = await whileRunning(async () => {
+    const { secret } = await owner.rest("POST", "webhooks", { url: receiver.url });
+    await owner.ok("add_task", { title: "On its way" });
+    await until(() => receiver.received.length > 0);
+    for (let number = 0; number < 20; number++) await owner.ok("add_task", { title: `Queued ${number}` });
+    return secret;
+  }, "SIGKILL");
+
+  Object.assign(receiver, { received: [], answer: () => 200 });
+  await whileRunning(async (_, output) => {
+    const titles = () =>
+      receiver.received.map(({ body, headers }) => new Webhook(secret).verify(body, headers).data.task.title);
+    await until(() => new Set(titles()).size === 21);
+    const { feed } = await owner.rest("POST", "/calendar/feed");
+    assert.match(await (await fetch(feed.url)).text(), /BEGIN:VCALENDAR/);
+    await owner.ok("get_settings");
+    await until(() => output().includes("get_settings"));
+    assert.doesNotMatch(output(), /\/cal\//);
   });
 });

@@ -9,7 +9,7 @@ use crate::support::*;
 
 #[test]
 fn generated_files_are_current() {
-    let files = schemas::files();
+    let files = daybook::generated_files();
     for (path, content) in &files {
         assert!(fs::read_to_string(path).ok().as_ref() == Some(content), "{path} is stale: npm run schemas");
     }

@@ -2,7 +2,10 @@
 
 use crate::support::*;
 
-pub const PAGES: [&str; 21] = [
+pub const PAGES: [&str; 24] = [
+    "/import",
+    "/webhooks",
+    "/notifications",
     "/inbox",
     "/agents",
     "/activity",
@@ -139,7 +142,7 @@ fn a_page_takes_two_round_trips_and_60_kb_at_most_in_a_large_plan() {
             json!({ "taskId": format!("#{number}"), "note": "Some words. ".repeat(100) }),
         );
     }
-    let assets = ["console.css", "console.js", "icons.svg", "icon.svg"]
+    let assets = ["console.css", "console.js", "device.js", "icons.svg", "icon.svg"]
         .map(|name| std::fs::read(format!("public/{name}")).unwrap().len());
     for page in PAGES {
         // The isolate has forgotten the session by now, which costs the first round trip.

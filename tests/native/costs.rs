@@ -20,7 +20,7 @@ fn pad(owner: &Client, rounds: usize) {
 fn no_call_works_harder_in_a_larger_plan() {
     // Text search scans by design. The rest would return more, and are given limits below.
     // plan_health looks through an index of the open tasks for the oldest.
-    let unbounded = ["search", "list_all", "board", "plan_health"];
+    let unbounded = ["search", "list_all", "board", "plan_health", "export_plan", "export_backlog"];
     let tools = || served().map(|tool| tool.about.name).filter(|name| !unbounded.contains(name));
     let calls = vec![
         ("list_all", json!({ "limit": 20 })),

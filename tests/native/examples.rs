@@ -63,6 +63,10 @@ pub fn example(client: &Client, tool: &str) -> Value {
         "set_tool_policy" => {
             json!({ "apiKeyId": first("id) FROM api_keys WHERE doc ->> 'name' = 'Other'"), "toolName": "*", "rule": "ask" })
         }
+        "export_plan" => json!({ "format": "json" }),
+        "import_backlog" => {
+            json!({ "files": [{ "path": "tasks/a.md", "content": "---\nid: TASK-1\ntitle: Imported\n---\n" }] })
+        }
         "search" => json!({ "query": "plants" }),
         "fetch" => json!({ "id": "#1" }),
         _ => json!({}),

@@ -14,6 +14,8 @@ pub use tools::{ChoiceArgument, DecideApproval, GetApproval, ListApprovals, Ques
 use crate::kernel::history::{self, Event};
 use crate::kernel::oversight::Subject;
 use crate::kernel::prelude::*;
+use crate::outbox::push::{self, Kind, Notification};
+use crate::outbox::webhook::{self, Topic};
 
 const KEPT_FOR: Millis = 90 * DAY;
 
@@ -183,6 +185,16 @@ impl Approval {
         let mut asked = history::fields(json!({ "approvalId": self.id, "action": self.action }))?;
         asked.extend(self.tool.clone().map(|tool| ("tool".into(), tool.into())));
         change.record(self.event("approvalRequest", asked));
+        webhook::announce(change, Topic::ApprovalRequested, None, || json!({ "approval": self }))?;
+        push::notify(change, Kind::Approval, || {
+            let asker = self.requested_by.name.as_deref().unwrap_or("An agent");
+            let about = self.task_title.as_ref().map(|title| format!(": {title}")).unwrap_or_default();
+            Notification::new(
+                &format!("{asker} needs your approval"),
+                &format!("{}{about}", self.action),
+                url("", &self.id),
+            )
+        })?;
         self.write(change, held)
     }
 

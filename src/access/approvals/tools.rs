@@ -4,6 +4,7 @@ use super::{Answer, Approval, Choice, Decision, Standing, pending, within};
 use crate::kernel::history;
 use crate::kernel::oversight::Subject;
 use crate::kernel::prelude::*;
+use crate::outbox::webhook::{self, Topic};
 use crate::text_value;
 
 /// What an agent asks of its own accord. The area that it is about provides the tool.
@@ -154,6 +155,7 @@ impl ChangeTool for DecideApproval {
             ..approval
         };
         approval.save(change)?;
+        webhook::announce(change, Topic::ApprovalDecided, None, || json!({ "approval": approval }))?;
         Ok(approval)
     }
 }

@@ -19,7 +19,7 @@ pub struct Ask {
     pub challenge: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Connection {
     pub id: String,
@@ -128,5 +128,38 @@ impl ChangeTool for SetElicitation {
         ));
         users::restamp(change);
         Ok(self)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ListConnections {}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Grants {
+    grants: Vec<Grant>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Grant {
+    #[serde(flatten)]
+    connection: Connection,
+    last_used_at: Millis,
+}
+
+impl ReadTool for ListConnections {
+    const ABOUT: About = About::new(
+        Scope::Manage,
+        "list_connections",
+        "Connected apps",
+        "The apps that have been granted access, newest first.",
+    );
+    type Output = Grants;
+
+    async fn run(self, cx: Context<'_>) -> Result<Grants> {
+        let apps = cx.load(all(cx)).await?.into_iter();
+        Ok(Grants {
+            grants: apps.map(|(connection, last_used_at, _)| Grant { connection, last_used_at }).collect(),
+        })
     }
 }

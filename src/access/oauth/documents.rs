@@ -11,7 +11,7 @@ use crate::access::Cache;
 use crate::kernel::outbound::{self, Http, Patience};
 use crate::kernel::prelude::*;
 
-const PATIENCE: Patience = Patience { timeout: 5000, most_bytes: 16_384 };
+const PATIENCE: Patience = Patience { timeout: 5000, most_bytes: Some(16_384) };
 const KEPT_BY_DEFAULT: Millis = 5 * MINUTE;
 
 #[derive(Deserialize)]

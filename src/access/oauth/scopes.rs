@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::kernel::prelude::*;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Scopes(Vec<String>);
 
 impl Scopes {

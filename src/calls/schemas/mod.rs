@@ -1,7 +1,7 @@
 //! Renders `schemas/` and the tool reference from the catalogue. Native only.
 
 mod reference;
-mod tidy;
+pub mod tidy;
 
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
@@ -12,7 +12,7 @@ use super::submission::Shared;
 use crate::kernel::error::ToolError;
 use crate::kernel::tool::Tool;
 
-/// Every generated file, as its path in the project and its content.
+/// Each file, as its path in the project and its content.
 pub fn files() -> Vec<(String, String)> {
     let listed = TOOLS.iter().filter(|tool| Profile::Default.serves(tool));
     let definitions: Vec<_> = listed.map(|tool| (tool, definition(tool))).collect();
@@ -45,7 +45,7 @@ pub fn definition(tool: &Tool) -> Value {
     definition
 }
 
-fn input(tool: &Tool) -> Value {
+pub fn input(tool: &Tool) -> Value {
     // Some models' APIs refuse a `$ref` in a tool's parameters.
     let mut generator =
         SchemaSettings::draft2020_12().with(|it| it.inline_subschemas = true).into_generator();
@@ -65,15 +65,20 @@ fn input(tool: &Tool) -> Value {
     schema
 }
 
-fn output(tool: &Tool) -> Value {
-    let mut generator: SchemaGenerator = SchemaSettings::draft2020_12().for_serialize().into_generator();
+pub fn for_results() -> SchemaGenerator {
+    SchemaSettings::draft2020_12().for_serialize().into_generator()
+}
+
+fn holding(name: &str, value: Value) -> Value {
+    json!({ "type": "object", "properties": { name: value }, "required": [name] })
+}
+
+/// What a call that succeeds gives, untidied. The definitions that it names are left in the generator.
+pub fn success(tool: &Tool, generator: &mut SchemaGenerator) -> Value {
     let [_, result] = tool.schemas;
-    let result = result(&mut generator).to_value();
-    let error = ToolError::json_schema(&mut generator);
-    let definitions = generator.take_definitions(false);
-    let holding = |name: &str, value: Value| json!({ "type": "object", "properties": { name: value }, "required": [name] });
+    let result = result(generator).to_value();
     let is_object = result.get("$ref").is_some() || result.get("type").is_some_and(|kind| kind == "object");
-    let mut branches = match result.get("anyOf").and_then(Value::as_array) {
+    let branches = match result.get("anyOf").and_then(Value::as_array) {
         // An optional record: the record itself, or a wrapped null.
         Some(options) => {
             options.iter().take(1).cloned().chain([holding("result", json!({ "type": "null" }))]).collect()
@@ -81,14 +86,20 @@ fn output(tool: &Tool) -> Value {
         None if is_object => vec![result],
         None => vec![holding("result", result)],
     };
-    branches.push(holding("error", error.to_value()));
     let preview = (!tool.is_read_only()).then(|| ("dryRun".to_owned(), json!({ "type": "boolean" })));
-    let mut schema = json!({
-        "type": "object",
-        "properties": preview.into_iter().collect::<Map<_, _>>(),
-        "anyOf": branches,
-        "$defs": definitions,
-    });
+    json!({ "type": "object", "properties": preview.into_iter().collect::<Map<_, _>>(), "anyOf": branches })
+}
+
+fn output(tool: &Tool) -> Value {
+    let mut generator = for_results();
+    let mut schema = success(tool, &mut generator);
+    let error = holding("error", ToolError::json_schema(&mut generator).to_value());
+    if let Some(Value::Array(branches)) = schema.get_mut("anyOf") {
+        branches.push(error);
+    }
+    if let Value::Object(fields) = &mut schema {
+        fields.insert("$defs".into(), generator.take_definitions(false).into());
+    }
     tidy::output(&mut schema);
     schema
 }

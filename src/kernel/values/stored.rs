@@ -16,6 +16,10 @@ use crate::kernel::error::Result;
 pub struct Stored<T>(Box<RawValue>, #[serde(skip)] PhantomData<T>);
 
 impl<T> Stored<T> {
+    pub fn json(&self) -> &str {
+        self.0.get()
+    }
+
     /// As a `T`, or as any type with some of its fields.
     pub fn read<Part: DeserializeOwned>(&self) -> Result<Part> {
         Ok(serde_json::from_str(self.0.get())?)

@@ -67,7 +67,8 @@ impl ChangeTool for AddProject {
     type Output = AddedProject;
 
     async fn run(self, change: &mut Change<'_>) -> Result<AddedProject> {
-        let label = self.from_label.as_deref();
+        let from_label = self.from_label.clone();
+        let label = from_label.as_deref();
         if label.is_some() {
             change.has_effect(Effect::Overlap("update_task"));
         }
@@ -82,30 +83,7 @@ impl ChangeTool for AddProject {
             sql!("SELECT json_array(id, ref, project_id)").then(tasks).then(sql!("ORDER BY ref")).all()
         });
         let (mut draft, elsewhere) = load_movable(change, labelled("project_id = ''"), elsewhere).await?;
-        if draft.projects.len() >= MOST_PROJECTS {
-            return Err(Error::invalid(format!(
-                "There are already {MOST_PROJECTS} projects, archived ones included."
-            )));
-        }
-
-        let last = draft.projects.last().map_or(0.0, |project| project.position.0);
-        let now = draft.change.now;
-        let project = Project {
-            id: draft.change.ids.next(),
-            name: self.name.0,
-            position: self.position.unwrap_or(Number((last + POSITION_GAP).min(Number::LIMIT as f64))),
-            archived: false,
-            created_at: now,
-            updated_at: now,
-            color: self.color,
-            icon: self.icon.map(Into::into),
-            note: self.note.map(Into::into),
-            archived_at: None,
-            client_id: draft.change.client_id.map(Into::into),
-        };
-        project.save(draft.change, &draft.projects)?;
-        let added = Event::account("projectAdd", None, Some(history::fields(&project)?));
-        draft.change.record(added.about(format!("the project {}", project.name)));
+        let project = self.create(&mut draft, false)?;
         let cx = draft.change.context;
         let (tasks, claimed): (_, Vec<_>) =
             draft.tasks().cloned().partition(|task| task.refuse_if_claimed(cx).is_ok());
@@ -125,6 +103,36 @@ impl ChangeTool for AddProject {
         );
         skipped.sort_by_key(|skipped| skipped.task.number);
         Ok(AddedProject { project, moved, skipped })
+    }
+}
+
+impl AddProject {
+    pub(in crate::plan) fn create(self, draft: &mut Draft, archived: bool) -> Result<Project> {
+        if draft.projects.len() >= MOST_PROJECTS {
+            return Err(Error::invalid(format!(
+                "There are already {MOST_PROJECTS} projects, archived ones included."
+            )));
+        }
+        let last = draft.projects.last().map_or(0.0, |project| project.position.0);
+        let now = draft.change.now;
+        let project = Project {
+            id: draft.change.ids.next(),
+            name: self.name.0,
+            position: self.position.unwrap_or(Number((last + POSITION_GAP).min(Number::LIMIT as f64))),
+            archived,
+            created_at: now,
+            updated_at: now,
+            color: self.color,
+            icon: self.icon.map(Into::into),
+            note: self.note.map(Into::into),
+            archived_at: archived.then_some(now),
+            client_id: draft.change.client_id.map(Into::into),
+        };
+        project.save(draft.change, &draft.projects)?;
+        let added = Event::account("projectAdd", None, Some(history::fields(&project)?));
+        draft.change.record(added.about(format!("the project {}", project.name)));
+        draft.projects.push(project.clone());
+        Ok(project)
     }
 }
 

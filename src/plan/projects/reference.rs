@@ -26,6 +26,12 @@ impl FromText for ProjectRef {
     }
 }
 
+impl Serialize for ProjectRef {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
 text_value!(ProjectRef, { "type": "string", "description": "A project's id or name, or \"none\"" });
 
 impl ProjectRef {
@@ -41,16 +47,22 @@ impl ProjectRef {
         found.ok_or_else(|| self.unknown())
     }
 
-    pub(super) fn unknown(&self) -> Error {
-        let given = match self {
+    fn as_str(&self) -> &str {
+        match self {
             Self::None => "none",
             Self::Id(text) | Self::Name(text) => text,
-        };
-        Error::not_found(format!("There is no project {:?}. list_projects shows them.", excerpt(given)))
+        }
+    }
+
+    pub(super) fn unknown(&self) -> Error {
+        Error::not_found(format!(
+            "There is no project {:?}. list_projects shows them.",
+            excerpt(self.as_str())
+        ))
     }
 
     /// A query for the `project_id` of its tasks, which yields no row for an unknown project.
-    fn select_id(&self, workspace: &str) -> Sql {
+    pub fn select_id(&self, workspace: &str) -> Sql {
         let from = sql!("SELECT id FROM projects WHERE workspace_id = ? AND", workspace);
         match self {
             Self::None => sql!("SELECT ''"),

@@ -21,6 +21,14 @@ impl Repeat {
         }
     }
 
+    /// The first day, from this one on, that fits the rule's weekdays or day of the month.
+    pub fn first_from(&self, day: Day) -> Option<Day> {
+        if self.weekdays.is_none() && self.month_day.is_none() && self.weekday_of_month.is_none() {
+            return Some(day);
+        }
+        Self { interval: Whole::LEAST, until: None, count: None, ..self.clone() }.step(day.plus(-1)?)
+    }
+
     /// Moves on by one occurrence, which the rule pays for from its `count`.
     pub fn step(&mut self, day: Day) -> Option<Day> {
         let interval = self.interval.get();

@@ -43,6 +43,8 @@ pub struct AddTask {
     requested_by: Option<Trimmed<0, 200>>,
     /// Puts it in the owner's inbox, not yet in the plan
     proposal: Option<bool>,
+    /// A webhook's id, to be told the outcome
+    return_to: Option<Trimmed<1, 64>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -73,12 +75,27 @@ impl TaskChange for AddTask {
         if self.project_id.is_some() {
             needs.projects();
         }
+        if self.return_to.is_some() {
+            needs.webhooks();
+        }
     }
 
     fn apply(self, draft: &mut Draft) -> Result<Task> {
-        let source = self.source.map(Source::from);
-        if let Some(known) = source.as_ref().and_then(|source| draft.by_source(source)) {
+        if let Some(known) = self.source.clone().and_then(|source| draft.by_source(&source.into())) {
             return Ok(known.clone());
+        }
+        let task = self.build(draft)?;
+        let task = draft.create(task, "create", None)?;
+        criteria::track(draft, &task, &[])?;
+        Ok(task)
+    }
+}
+
+impl AddTask {
+    /// The task, checked and yet to be created.
+    pub(in crate::plan) fn build(self, draft: &mut Draft) -> Result<Task> {
+        if self.return_to.as_ref().is_some_and(|id| !draft.webhooks.contains(&id.0)) {
+            return Err(Error::invalid("`returnTo` must be the id of one of the account's webhooks."));
         }
         let cx = draft.change.context;
         let is_proposal = self.proposal == Some(true);
@@ -103,7 +120,8 @@ impl TaskChange for AddTask {
             resume_note: self.resume_note.map(Into::into),
             plan: self.plan.map(Into::into),
             blocked_reason: self.blocked_reason.map(Into::into),
-            source,
+            source: self.source.map(Source::from),
+            return_to: self.return_to.map(|id| vec![id.0]),
             requested_by: unless_blank(self.requested_by).or(proposer),
             client_id: draft.change.client_id.map(Into::into),
             ..draft.blank()
@@ -111,8 +129,6 @@ impl TaskChange for AddTask {
         draft.set_project(&mut task, self.project_id.as_ref())?;
         draft.set_parent(&mut task, self.parent_id.as_ref())?;
         draft.set_dependencies(&mut task, &self.depends_on.map(|awaited| awaited.0).unwrap_or_default())?;
-        let task = draft.create(task, "create", None)?;
-        criteria::track(draft, &task, &[])?;
         Ok(task)
     }
 }

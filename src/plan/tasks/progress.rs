@@ -82,7 +82,7 @@ impl TaskChange for AddComment {
     fn apply(self, draft: &mut Draft) -> Result<Task> {
         let task = draft.find(&self.task_id)?.clone();
         task.refuse_if_trashed()?;
-        draft.note(&task, "comment", history::fields(json!({ "text": self.text }))?);
+        draft.note(&task, "comment", history::fields(json!({ "text": self.text }))?)?;
         Ok(task)
     }
 }

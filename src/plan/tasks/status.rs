@@ -11,7 +11,7 @@ use crate::plan::fields::{ProofArgument, ShortText};
 use crate::plan::needs::Needs;
 use crate::plan::reference::TaskRef;
 use crate::plan::task::{ChecklistItem, Criterion, Proof, Status, Task};
-use crate::plan::{criteria, store};
+use crate::plan::{criteria, notices, store};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -141,6 +141,7 @@ fn complete(draft: &mut Draft, task: Task, proof: Option<Proof>) -> Result<Compl
         Task { status: Status::Done, completed_at, is_now: false, proof, ..task.unclaimed() },
         "complete",
     )?;
+    notices::send_back(draft, &task, "completed", None)?;
     let next = match draft.private(&task)?.successor.clone() {
         Some(successor) => draft.by_id(&successor).cloned(),
         None => spawn_successor(draft, &task)?,

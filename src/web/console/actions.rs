@@ -8,11 +8,12 @@ use maud::{Markup, html};
 use serde_json::{Map, Value, json};
 
 use super::fields::{SHOWN, fingerprint};
-use super::merge;
+use super::{merge, transfer};
 use crate::calls::{Session, Terms, ToolCall, catalogue};
 use crate::kernel::prelude::*;
 use crate::kernel::secret;
 use crate::web::form::{Form, with_query};
+use crate::web::pages::upload::FILES;
 use crate::web::pages::{CSRF_FIELD, Visit};
 
 const DO: &str = "do";
@@ -48,9 +49,20 @@ pub async fn perform(visit: &Visit<'_>, session: &mut Session<'_>) -> Result<Opt
     let tool = catalogue::find(name).ok_or_else(|| Error::not_found("There is no such action."))?;
     let mut arguments = arguments(form, session.caller().timezone);
     arguments.extend(Form::parse(fixed).0.into_iter().map(|(name, value)| (name, value.into())));
-    if name == "add_passkey" {
-        arguments.insert("browser".into(), visit.browser.secret.as_str().into());
-        arguments.insert("name".into(), visit.request.device().into());
+    let browser = &visit.browser;
+    let own = match name {
+        "add_passkey" => Some(("browser", browser.secret.clone())),
+        "add_device" => Some(("session", secret::hash(browser.session.as_deref().unwrap_or_default()))),
+        _ => None,
+    };
+    if let Some((field, value)) = own {
+        arguments.extend([(field.into(), value.into()), ("name".into(), visit.request.device().into())]);
+    }
+    if name == transfer::IMPORT && !arguments.contains_key(FILES) {
+        return Ok(Some(Outcome::Stay(Posted {
+            tool: transfer::IMPORT,
+            result: Err(Error::invalid("Choose a file or a folder first.")),
+        })));
     }
     if let Some(nonce) = form.get(NONCE).filter(|_| tool.takes_client_id()) {
         let client_id = secret::hash(&format!("{nonce} {}", json!(arguments)));
@@ -63,7 +75,7 @@ pub async fn perform(visit: &Visit<'_>, session: &mut Session<'_>) -> Result<Opt
             None => None,
         };
         let terms = Terms { if_match: version.map(|version| vec![version]), resumes: None };
-        session.call(ToolCall { tool, arguments: &json!(arguments).to_string(), terms }).await
+        session.call(ToolCall { tool, arguments: &Value::Object(arguments).to_string(), terms }).await
     };
     let result = match calling.await {
         Err(error) if error.code == Code::Unauthenticated => return Err(error),
@@ -72,8 +84,12 @@ pub async fn perform(visit: &Visit<'_>, session: &mut Session<'_>) -> Result<Opt
     let stay = |result| Outcome::Stay(Posted { tool: tool.about.name, result });
     Ok(Some(match (name, result) {
         (_, Err(error)) => stay(Err(error)),
-        ("create_key" | "invite" | "create_sign_in_link", shown_once) => stay(shown_once),
+        (
+            "create_key" | "invite" | "create_sign_in_link" | "create_webhook" | transfer::IMPORT,
+            shown_once,
+        ) => stay(shown_once),
         ("delete_project", _) => Outcome::GoTo("/projects".into()),
+        ("delete_webhook", _) => Outcome::GoTo("/webhooks".into()),
         (_, Ok(result)) => {
             let number = result.get("ref").map(Value::to_string).unwrap_or_default();
             let kept =
@@ -94,7 +110,8 @@ fn arguments(form: &Form, zone: Zone) -> Map<String, Value> {
         let typed: Vec<_> = form.all(name).map(|text| text.replace("\r\n", "\n")).collect();
         // An edit sends only what was changed, so that it cannot undo what an agent did meanwhile.
         let shown = form.get(&format!("{SHOWN}{name}"));
-        (shown != Some(&fingerprint(&typed)))
+        shown
+            .is_none_or(|shown| shown != fingerprint(&typed))
             .then(|| (name.to_owned(), value(form, name, &typed, shown.is_some(), zone)))
     };
     names.into_iter().take(100).filter_map(argument).collect()
@@ -108,6 +125,7 @@ fn value(form: &Form, name: &str, typed: &[String], is_edit: bool, zone: Zone) -
         "labels" => pieces('\n').collect(),
         "dependsOn" => text.split([',', ' ']).filter(|piece| !piece.is_empty()).map(task_number).collect(),
         "parentId" | "intoTaskId" if !text.is_empty() => task_number(text),
+        "events" => typed.iter().filter(|topic| !topic.is_empty()).cloned().collect(),
         "links" => pieces('\n').map(link).collect(),
         "checklist" => items(form, name, typed, "title"),
         "acceptance" => items(form, name, typed, "text"),

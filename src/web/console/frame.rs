@@ -18,8 +18,19 @@ const GROUPS: [&[(&str, &str)]; 4] = [
         ("archive", "Archive"),
         ("trash", "Trash"),
     ],
-    &[("connect", "Connect"), ("approve", "Enter a code"), ("apps", "Connected apps"), ("keys", "Keys")],
-    &[("settings", "Settings"), ("people", "People")],
+    &[
+        ("connect", "Connect"),
+        ("approve", "Enter a code"),
+        ("apps", "Connected apps"),
+        ("keys", "Keys"),
+        ("webhooks", "Webhooks"),
+    ],
+    &[
+        ("import", "Import and export"),
+        ("notifications", "Notifications"),
+        ("settings", "Settings"),
+        ("people", "People"),
+    ],
 ];
 
 /// Our own name for the pages under a path's first segment.

@@ -12,6 +12,7 @@ mod health;
 mod inbox;
 mod lists;
 mod merge;
+mod notifications;
 mod projects;
 mod pulse;
 mod rows;
@@ -19,6 +20,8 @@ pub mod sign_in;
 mod task;
 mod task_editor;
 mod timeline;
+mod transfer;
+mod webhooks;
 
 use futures_util::try_join;
 use http::StatusCode;
@@ -56,7 +59,7 @@ impl Page {
 
 /// Whether a path that begins with this segment is the console's.
 pub fn has(first: &str) -> bool {
-    matches!(first, "sign-in" | "sign-out" | "pulse") || frame::section(first).is_some()
+    matches!(first, "sign-in" | "sign-out" | "pulse" | "export") || frame::section(first).is_some()
 }
 
 pub async fn serve(visit: &Visit<'_>) -> Result<Response> {
@@ -74,7 +77,10 @@ pub async fn serve(visit: &Visit<'_>) -> Result<Response> {
             Ok(content(StatusCode::OK, "text/plain", pulse.to_string()))
         }
 
-        _ => signed_in(visit, visit.session("console").await?).await,
+        path => match (path.strip_prefix("/export/"), visit.session("console").await?) {
+            (Some(format), session) => transfer::download(visit, session, format).await,
+            (None, session) => signed_in(visit, session).await,
+        },
     }
 }
 
@@ -117,6 +123,10 @@ impl View<'_> {
             ["approve"] => apps::approve(self).await,
             ["apps"] => apps::connections(self).await,
             ["keys"] => apps::keys(self).await,
+            ["import"] => transfer::page(self).await,
+            ["webhooks"] => webhooks::list(self).await,
+            ["webhooks", id] => webhooks::one(self, id).await,
+            ["notifications"] => notifications::page(self).await,
             ["settings"] => account::settings(self).await,
             ["people"] => account::people(self).await,
             ["more"] => frame::menu(self),

@@ -14,7 +14,7 @@ use super::pages;
 use crate::access::oauth::Refusal;
 use crate::calls::Network;
 use crate::calls::catalogue::Profile;
-use crate::calls::limits::{self, Bucket, Count};
+use crate::calls::limits;
 use crate::kernel::prelude::*;
 
 const AUTHORIZE: &str = "/oauth2/authorize";
@@ -77,8 +77,12 @@ fn problem(code: &str, description: &str) -> Value {
 
 /// Counts a request from someone who is not yet known.
 async fn admit_stranger(host: &dyn Network, request: &Request) -> Result<()> {
-    let count = Count { bucket: Bucket::Changes, limit: REQUESTS_PER_MINUTE, is_saved: false };
-    let counted = limits::admit(host, &format!("{} {}", request.path(), request.network()), count).await;
+    let counted = limits::admit_stranger(
+        host,
+        &format!("{} {}", request.path(), request.network()),
+        REQUESTS_PER_MINUTE,
+    )
+    .await;
     counted.map_err(|error| Error {
         message: "There have been too many requests from this address. Try again in a minute.".into(),
         ..error

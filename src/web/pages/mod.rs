@@ -2,6 +2,7 @@
 
 mod browser;
 pub mod layout;
+pub mod upload;
 pub mod words;
 
 use http::{Method, StatusCode, header};
@@ -47,7 +48,7 @@ pub async fn serve(
     let response = outcome.unwrap_or_else(|error| visit.failure(&error));
     // No form-action: it would also govern the redirect from the consent form to the client.
     let policy = format!(
-        "default-src 'self'; script-src 'nonce-{}'; object-src 'none'; base-uri 'none'; frame-ancestors 'none'",
+        "default-src 'self'; script-src 'nonce-{}'; worker-src 'self'; object-src 'none'; base-uri 'none'; frame-ancestors 'none'",
         visit.nonce
     );
     (visit.browser.remember(response))
@@ -77,16 +78,25 @@ impl<'a> Visit<'a> {
                 .request
                 .header("sec-fetch-site")
                 .is_none_or(|site| matches!(site, "same-origin" | "none"));
+        // Only the one page takes so large a body, and only from someone who is signed in.
+        let is_upload = self.request.has_content_type(upload::CONTENT_TYPE)
+            && self.request.path() == "/import"
+            && self.signed_in().await?.is_some();
         if !is_ours
             || self.request.method != Method::POST
-            || !self.request.has_content_type(form::CONTENT_TYPE)
+            || !(is_upload || self.request.has_content_type(form::CONTENT_TYPE))
         {
             return Err(forged());
         }
-        let body = self.request.body.read(MOST_FORM_BYTES).await;
-        let form = Form::parse(
-            body.map_err(|_| Error::invalid("The form must arrive whole, and be at most 1 MB."))?,
-        );
+        let limit = if is_upload { upload::MOST_BYTES } else { MOST_FORM_BYTES };
+        let body = self.request.body.read(limit).await;
+        let body = body.map_err(|_| {
+            Error::invalid(format!("The form must arrive whole, and be at most {} MB.", limit >> 20))
+        })?;
+        let form = match self.request.header(header::CONTENT_TYPE).filter(|_| is_upload) {
+            Some(content_type) => upload::read(content_type, body).await?,
+            None => Form::parse(body),
+        };
         // Hashes are compared, so that the time taken says nothing of the token.
         if form.get(CSRF_FIELD).map(secret::hash) != Some(secret::hash(&self.browser.csrf())) {
             return Err(forged());

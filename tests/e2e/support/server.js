@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { resolve } from "node:path";
 import { after } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { createTestHarness, experimental_readRawConfig } from "wrangler";
 import { loadAdmin } from "../../../scripts/lib/admin.ts";
 
@@ -11,7 +12,7 @@ export const NO_LIMITS = { DAYBOOK_READS_PER_MINUTE: "1000000", DAYBOOK_CHANGES_
 export async function startServer(vars = {}, main = "build/local/index.js") {
   const { build: _, ...config } = experimental_readRawConfig({}).rawConfig;
   const options = (url) => ({
-    workers: [{ config: { ...config, main, vars: { ...vars, DAYBOOK_URL: url } } }],
+    workers: [{ config: { ...config, main, vars: { ...vars, DAYBOOK_URL: url, SEALING_KEY: "for tests" } } }],
   });
   const harness = createTestHarness(options("http://localhost"));
   after(() => harness.close());
@@ -59,7 +60,21 @@ export function connect(url, key, path = "/mcp") {
     assert.equal(result.error, undefined);
     return result;
   };
-  return { key, post, request, call, ok };
+  const rest = async (method, route, body) => {
+    const headers = { authorization: `Bearer ${key}`, "content-type": "application/json" };
+    const response = await fetch(new URL(route, `${url}/api/v1/`), {
+      method,
+      headers,
+      body: JSON.stringify(body),
+    });
+    assert.ok(response.ok, await response.clone().text());
+    return response.json();
+  };
+  return { key, post, request, call, ok, rest };
+}
+
+export async function until(condition) {
+  while (!(await condition())) await setTimeout(50);
 }
 
 export function times(count, make) {

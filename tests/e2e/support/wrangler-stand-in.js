@@ -2,7 +2,7 @@
 // Answers as Wrangler would for a Cloudflare account that is a folder. D1's commands run on a local database there.
 
 import { spawnSync } from "node:child_process";
-import { appendFileSync, existsSync, writeFileSync } from "node:fs";
+import { appendFileSync, constants, copyFileSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const args = process.argv.slice(2);
@@ -17,6 +17,10 @@ if (args[0] === "deploy") {
     process.env.WRANGLER_OUTPUT_FILE_PATH,
     `{"type":"wrangler-session"}\n${JSON.stringify(report)}\n`,
   );
+} else if (args[0] === "secret" && args[1] === "list") {
+  console.log(JSON.stringify(existsSync(file("secret")) ? [{ name: "SEALING_KEY" }] : []));
+} else if (args[0] === "secret") {
+  copyFileSync(args[2], file("secret"), constants.COPYFILE_EXCL);
 } else if (args[1] === "list") {
   console.log(JSON.stringify(existsSync(file("daybook")) ? [{ name: "daybook" }] : []));
 } else if (args[1] === "create") {

@@ -42,7 +42,7 @@ impl Browser {
         browser
     }
 
-    pub fn send(&self, method: &str, url: &str, headers: &[(&str, &str)], body: String) -> Reply {
+    pub fn send(&self, method: &str, url: &str, headers: &[(&str, &str)], body: impl Into<Vec<u8>>) -> Reply {
         let cookies: Vec<_> =
             self.cookies.borrow().iter().map(|(name, value)| format!("{name}={value}")).collect();
         let usual = [("cookie", &*cookies.join("; ")), ("cf-connecting-ip", &self.address), FORM];

@@ -73,6 +73,44 @@ impl Client {
         self.ok("decide_approval", json!({ "approvalId": id, "optionId": option }))
     }
 
+    /// A path that begins without a slash is under `/api/v1`. Null is no body.
+    pub fn rest(&self, method: &str, path: &str, body: Value, headers: &[(&str, &str)]) -> Reply {
+        let path = if path.starts_with('/') { path.into() } else { format!("/api/v1/{path}") };
+        let usual =
+            [("authorization", &*format!("Bearer {}", self.token)), ("content-type", "application/json")];
+        self.world.request(
+            method,
+            &path,
+            &[&usual, headers].concat(),
+            if body.is_null() { String::new() } else { body.to_string() },
+        )
+    }
+
+    /// The same, for a request that must succeed.
+    #[track_caller]
+    pub fn api(&self, method: &str, path: &str, body: Value) -> Value {
+        let reply = self.rest(method, path, body, &[]);
+        assert!(reply.status < 300, "{method} {path}: {} {:?}", reply.text, self.world.log.borrow().last());
+        reply.json
+    }
+
+    /// Imports a file twice, and checks that every row is accounted for and that the second time adds nothing.
+    #[track_caller]
+    pub fn import(&self, content: &str) -> Value {
+        let report = self.api("POST", "import", json!({ "content": content }));
+        let rows = |list: &str| {
+            report[list]
+                .as_array()
+                .unwrap()
+                .iter()
+                .filter(|row| !row["title"].as_str().unwrap().starts_with("Project \""))
+                .count()
+        };
+        assert_eq!(report["total"], rows("tasks") + rows("skipped") + rows("failed"));
+        assert_eq!(self.api("POST", "import", json!({ "content": content }))["created"], 0);
+        report
+    }
+
     pub fn rpc(&self, method: &str, params: Value) -> Reply {
         self.post("/mcp", &[], json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }))
     }

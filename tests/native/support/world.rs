@@ -12,7 +12,9 @@ use daybook::kernel::db::Database;
 use daybook::kernel::error::{Error, Result};
 use daybook::kernel::ids::Random;
 use daybook::kernel::outbound::{Http, Patience};
+use daybook::web::downloads::Download;
 use daybook::web::http::{Body, Request, Unreadable};
+use futures::TryStreamExt;
 use futures::executor::block_on;
 use serde_json::{Value, json};
 
@@ -38,6 +40,8 @@ pub struct World {
     /// What other servers answer, by URL. Nothing is really fetched.
     pub outside: RefCell<HashMap<String, http::Response<Vec<u8>>>>,
     pub fetched: RefCell<Vec<String>>,
+    /// What was posted to other servers, and when.
+    pub posted: RefCell<Vec<(i64, http::Request<Vec<u8>>)>>,
     config: Config,
     random: RefCell<fastrand::Rng>,
     caches: Caches,
@@ -52,7 +56,8 @@ impl World {
     }
 
     pub fn with(variables: &[(&str, &str)]) -> Rc<Self> {
-        let variables: HashMap<_, _> = [("DAYBOOK_URL", BASE)].iter().chain(variables).copied().collect();
+        let variables: HashMap<_, _> =
+            [("DAYBOOK_URL", BASE), ("SEALING_KEY", "for tests")].iter().chain(variables).copied().collect();
         let world = Rc::new(Self {
             db: Sqlite::new(),
             now: at("2027-03-10T12:00:00Z").into(),
@@ -66,6 +71,7 @@ impl World {
             caches: Caches::default(),
             outside: RefCell::default(),
             fetched: RefCell::default(),
+            posted: RefCell::default(),
             limiters: RefCell::default(),
             writers: RefCell::default(),
         });
@@ -130,6 +136,13 @@ impl World {
         })
     }
 
+    /// Has another server answer with this status.
+    pub fn serve(&self, url: &str, status: u16) {
+        self.outside
+            .borrow_mut()
+            .insert(url.into(), http::Response::builder().status(status).body(Vec::new()).unwrap());
+    }
+
     pub fn evict_writers(&self) {
         self.writers.take();
     }
@@ -166,7 +179,10 @@ impl World {
             }),
             body: Box::new(Bytes(body.into())),
         };
-        let (head, text) = daybook::web::handle(self, request).await.into_parts();
+        let (mut head, mut text) = daybook::web::handle(self, request).await.into_parts();
+        if let Some(download) = head.extensions.remove::<Download>() {
+            text = String::from_utf8_lossy(&download.stream(self).try_concat().await.unwrap()).into();
+        }
         Reply {
             status: head.status.as_u16(),
             headers: head.headers,
@@ -228,6 +244,10 @@ impl Host for World {
         self
     }
 
+    fn http(&self) -> &dyn Http {
+        self
+    }
+
     fn log(&self, line: &str) {
         self.log.borrow_mut().push(serde_json::from_str(line).unwrap());
     }
@@ -237,10 +257,6 @@ impl Host for World {
 impl Network for World {
     fn caches(&self) -> &Caches {
         &self.caches
-    }
-
-    fn http(&self) -> &dyn Http {
-        self
     }
 
     async fn take(&self, limiter: &str, count: Count) -> Result<Allowance> {
@@ -272,7 +288,9 @@ impl Http for World {
         _: Patience,
     ) -> Result<http::Response<Vec<u8>>, String> {
         self.fetched.borrow_mut().push(request.uri().to_string());
-        self.outside.borrow().get(&request.uri().to_string()).cloned().ok_or("nobody answered".into())
+        let answer = self.outside.borrow().get(&request.uri().to_string()).cloned();
+        self.posted.borrow_mut().push((self.now.get(), request));
+        answer.ok_or("nobody answered".into())
     }
 }
 

@@ -1,0 +1,117 @@
+//! Exports that are sent as they are read: the calendar feed, a tool's link, and the console's downloads.
+
+use futures_util::{FutureExt, Stream, StreamExt, stream};
+use http::{Method, StatusCode, header};
+use tokio::sync::mpsc;
+
+use super::form::Form;
+use super::http::{Request, Response, WithHeader, content, log_fault, status_of, text};
+use crate::access::{feed, users};
+use crate::calls::{Network, Unguarded, controls, limits};
+use crate::kernel::prelude::*;
+use crate::kernel::secret;
+use crate::plan::export::{Export, Format, Output, Ticket};
+
+/// For each feed, and for all of one user's links.
+const PER_MINUTE: u32 = 30;
+
+/// Among a response's extensions, it stands for the body.
+#[derive(Clone)]
+pub struct Download {
+    caller: Caller,
+    export: Export,
+}
+
+impl Download {
+    /// The body. Nothing is read faster than it is taken, and an error ends it unfinished.
+    pub fn stream<H: std::ops::Deref<Target: Network + Sized>>(
+        self,
+        host: H,
+    ) -> impl Stream<Item = Result<Vec<u8>>> {
+        let (sender, mut receiver) = mpsc::channel(1);
+        let writing = async move {
+            let (host, mut out): (&dyn Network, _) = (&*host, Output::to(sender));
+            let source = Unguarded(host.db());
+            let written = self.export.write(host.context(&self.caller, &source), &mut out).await;
+            let finished = if written.is_ok() { out.flush().await } else { written };
+            finished.inspect_err(|error| log_fault(host, "download", error)).err().map(Err)
+        };
+        let pieces = stream::poll_fn(move |task| receiver.poll_recv(task)).map(Ok);
+        stream::select(pieces, writing.map(stream::iter).flatten_stream())
+    }
+}
+
+fn streamed(request: &Request, caller: Caller, export: Export) -> Response {
+    let mut response = content(StatusCode::OK, export.kind().0, String::new());
+    if request.method != Method::HEAD {
+        response.extensions_mut().insert(Download { caller, export });
+    }
+    response
+}
+
+/// The caller must have been checked.
+pub fn attachment(request: &Request, caller: Caller, export: Export, now: Millis) -> Response {
+    let disposition =
+        format!("attachment; filename=\"daybook-{}{}\"", caller.timezone.day_at(now), export.kind().1);
+    streamed(request, caller, export).with(header::CONTENT_DISPOSITION, disposition)
+}
+
+pub async fn serve(host: &dyn Network, request: Request) -> Response {
+    let (answer, caching) = match request.path().strip_prefix("/cal/") {
+        _ if !matches!(request.method, Method::GET | Method::HEAD) => (
+            Ok(text(StatusCode::METHOD_NOT_ALLOWED, "Use GET.").with(header::ALLOW, "GET, HEAD")),
+            "no-store",
+        ),
+        Some(file) => (calendar(host, &request, file).await, "private, max-age=300"),
+        None => (by_ticket(host, &request).await, "no-store"),
+    };
+    let response =
+        answer.map(|response| response.with(header::CACHE_CONTROL, caching)).unwrap_or_else(|error| {
+            log_fault(host, "download", &error);
+            text(status_of(&error), &error.message)
+                .retrying_after(error.retry_after_seconds())
+                .with(header::CACHE_CONTROL, "no-store")
+        });
+    (response.with(header::REFERRER_POLICY, "no-referrer").with("x-robots-tag", "noindex"))
+        .with(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
+}
+
+async fn calendar(host: &dyn Network, request: &Request, file: &str) -> Result<Response> {
+    let token = file.strip_suffix(".ics").unwrap_or_default();
+    let user = host
+        .db()
+        .load(feed::owner(token))
+        .await?
+        .ok_or_else(|| Error::not_found("There is no such calendar."))?;
+    limits::admit_stranger(host, &format!("feed {}", secret::hash(token)), PER_MINUTE).await?;
+    Ok(streamed(request, user.in_person(Actor::App).caller, Export::Plan(Format::Ics)))
+}
+
+async fn by_ticket(host: &dyn Network, request: &Request) -> Result<Response> {
+    let gone = || {
+        Error::not_found(
+            "This link has expired, or its key or app no longer has access. Export again for a new one.",
+        )
+    };
+    let query = Form::parse(request.uri.query().unwrap_or_default());
+    let ticket = Ticket::read(&host.config().site, query.get("ticket").unwrap_or_default(), host.now())
+        .ok_or_else(gone)?;
+    limits::admit_stranger(host, &format!("download {}", ticket.user_id), PER_MINUTE).await?;
+    let user = host
+        .db()
+        .load(users::by_id(&ticket.user_id))
+        .await?
+        .filter(|user| user.api_access)
+        .ok_or_else(gone)?;
+    let (caller, source) = (user.in_person(Actor::App).caller, Unguarded(host.db()));
+    let cx = host.context(&caller, &source);
+    if !cx
+        .load(controls::all_holders(cx))
+        .await?
+        .iter()
+        .any(|holder| Some(&holder.id) == ticket.credential_id.as_ref())
+    {
+        return Err(gone());
+    }
+    Ok(attachment(request, caller, ticket.export, host.now()))
+}
