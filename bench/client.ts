@@ -9,7 +9,7 @@ const META = {
 };
 
 export interface Exchange {
-  method: "GET" | "POST";
+  method: string;
   path: string;
   headers: Record<string, string>;
   body?: string;
@@ -43,6 +43,11 @@ export function tool(name: string, args: object = {}): Exchange {
   return rpc("tools/call", { name, arguments: args });
 }
 
+export function rest(method: string, route: string, body?: object): Exchange {
+  const path = route.startsWith("/") ? route : `/api/v1/${route}`;
+  return { method, path, headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+}
+
 export function page(path: string): Exchange {
   return { method: "GET", path, headers: {} };
 }
@@ -66,7 +71,7 @@ export function send(pool: Pool, key: string, exchange: Exchange): Promise<Timed
         onResponseEnd() {
           const ms = performance.now() - started;
           const text = Buffer.concat(chunks).toString();
-          const refused = status !== 200 || /^.{0,40}"error":/.test(text) || text.includes('"isError":true');
+          const refused = status >= 300 || /^.{0,40}"error":/.test(text) || text.includes('"isError":true');
           if (refused)
             reject(new Error(`${exchange.path} ${exchange.body?.slice(0, 200)} gave ${text.slice(0, 400)}`));
           else resolve({ ms, text });

@@ -52,3 +52,38 @@ export function samples(size: number): Sample[] {
 export function* chunks<T>(items: T[], length: number): Generator<T[]> {
   for (let start = 0; start < items.length; start += length) yield items.slice(start, start + length);
 }
+
+export function backlogFiles(count: number, prefix: string): { path: string; content: string }[] {
+  return samples(count).map(({ title, note = "", labels }, index) => ({
+    path: `tasks/${index + 1}.md`,
+    content: `---\nid: ${prefix}-${index + 1}\ntitle: ${title}\nlabels: [${labels}]\ndependencies: [${index ? `${prefix}-${index}` : ""}]\n---\n## Description\n${note}\n## Acceptance Criteria\n- [ ] It works\n`,
+  }));
+}
+
+/** A file of each format that is imported. Another `round` gives tasks that have not been imported yet. */
+export const FILES: Record<string, (tasks: Sample[], round: number) => string> = {
+  json: (tasks, round) =>
+    JSON.stringify({
+      version: 1,
+      tasks: tasks.map(({ doneDaysAgo, ...task }, index) => ({
+        ...task,
+        id: `${round}.${index}`,
+        status: doneDaysAgo === undefined ? "todo" : "done",
+        dependsOn: index > 0 ? [`${round}.${index - 1}`] : [],
+      })),
+    }),
+  csv: (tasks, round) =>
+    ["TYPE,CONTENT,DESCRIPTION,INDENT,DATE", `section,Round ${round}`]
+      .concat(
+        tasks.map(
+          ({ title, note = "", dueDate = "" }, index) =>
+            `task,${title},${note},${1 + (index % 3)},${dueDate}`,
+        ),
+      )
+      .join("\n"),
+  ics: (tasks, round) => {
+    const todo = ({ title, note = "", dueDate = day(9) }: Sample, index: number): string =>
+      `BEGIN:VTODO\nUID:${round}.${index}\nSUMMARY:${title}\nDESCRIPTION:${note}\nDUE:${dueDate.replaceAll("-", "")}\nEND:VTODO\n`;
+    return `BEGIN:VCALENDAR\n${tasks.map(todo).join("")}END:VCALENDAR\n`;
+  },
+};

@@ -3,8 +3,8 @@
 import { parseArgs } from "node:util";
 import { build } from "../scripts/lib/build.ts";
 import { fail } from "../scripts/lib/process.ts";
-import { type Exchange, rpc } from "./client.ts";
-import { type Sample, samples } from "./data.ts";
+import { type Exchange, page, rest, rpc } from "./client.ts";
+import { FILES, type Sample, samples } from "./data.ts";
 import { ALONE, COMPARED, MIX, type Row } from "./rows.ts";
 import { type Cost, type Daybook, type Server, startBaseline, startDaybook, startFloor } from "./servers.ts";
 
@@ -16,6 +16,7 @@ interface Result extends Cost {
   daybookMs: number;
   baselineMs?: number;
   floorMs?: number;
+  peakMegabytes?: number;
 }
 
 type Requests = (n: number) => Exchange;
@@ -27,12 +28,12 @@ function median(values: number[]): number {
 /** Each answer of each row that has no peer. */
 const answers = new Map<string, string[]>();
 
-function requestsOf(row: Row, tasks: Sample[], { agentId }: Daybook): Requests {
+function requestsOf(row: Row, tasks: Sample[], { agentId, webhookId }: Daybook): Requests {
   const resultOf = <T>(name: string, n: number): T =>
     JSON.parse(answers.get(name)?.[n] ?? "").result.structuredContent;
   const open = tasks.flatMap((task, index) => (task.doneDaysAgo === undefined ? [`#${index + 1}`] : []));
   // A prime stride spreads the calls over the whole table.
-  return (n) => row(n, (index) => open[(index * 7919) % open.length], { agentId, resultOf });
+  return (n) => row(n, (index) => open[(index * 7919) % open.length], { agentId, webhookId, resultOf });
 }
 
 /** Each server's median. They take turns, so that whatever else the machine does falls on both. */
@@ -117,6 +118,32 @@ async function* survey(folder: string, size: number): AsyncGenerator<Result> {
   await daybook.stop();
 }
 
+/** Whole files, each in a workerd that has done nothing as large before. */
+async function* inBulk(folder: string): AsyncGenerator<Result> {
+  const importing = await startDaybook(folder, [], "cli");
+  for (const [format, write] of Object.entries(FILES)) {
+    const result = await measure(
+      `import ${format}, 2000 tasks`,
+      [importing],
+      (n) => rest("POST", "import", { content: write(samples(2000), n) }),
+      6,
+    );
+    yield { ...result, peakMegabytes: await importing.peakMegabytes() };
+  }
+  await importing.stop();
+  const exporting = await startDaybook(folder, samples(100_000), "cli");
+  for (const format of ["json", "markdown", "ics", "backlog"]) {
+    const result = await measure(
+      `download ${format} @100000`,
+      [exporting],
+      () => page(`/export/${format}`),
+      3,
+    );
+    yield { ...result, peakMegabytes: await exporting.peakMegabytes() };
+  }
+  await exporting.stop();
+}
+
 function line(...[name, ...figures]: (string | number | undefined)[]): string {
   return `${name}`.padEnd(36) + figures.map((figure) => `${figure ?? ""}`.padStart(13)).join("");
 }
@@ -125,15 +152,25 @@ const { values: flags } = parseArgs({ options: { json: { type: "boolean" }, quic
 const print = flags.json ? console.error : console.log;
 const folder = build("release");
 const runs = [compare(folder, 1000)];
-if (!flags.quick) runs.push(compare(folder, 100_000), survey(folder, 1000), survey(folder, 10_000));
+if (!flags.quick)
+  runs.push(compare(folder, 100_000), survey(folder, 1000), survey(folder, 10_000), inBulk(folder));
 
 print(
-  line("call @tasks", "Daybook ms", "baseline ms", "times faster", "floor ms", "round trips", "rows read"),
+  line(
+    "call @tasks",
+    "Daybook ms",
+    "baseline ms",
+    "times faster",
+    "floor ms",
+    "round trips",
+    "rows read",
+    "wasm MB",
+  ),
 );
 const results: Result[] = [];
 for (const run of runs) {
   for await (const result of run) {
-    const { name, daybookMs, baselineMs, floorMs, roundTrips, rowsRead } = result;
+    const { name, daybookMs, baselineMs, floorMs, roundTrips, rowsRead, peakMegabytes } = result;
     const ratio = baselineMs && (baselineMs / daybookMs).toFixed(2);
     print(
       line(
@@ -144,6 +181,7 @@ for (const run of runs) {
         floorMs?.toFixed(2),
         roundTrips,
         rowsRead,
+        peakMegabytes?.toFixed(0),
       ),
     );
     results.push(result);

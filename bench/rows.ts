@@ -1,12 +1,13 @@
 // What is timed. A row makes its `n`th request; `open(n)` names a task that no row has yet finished with.
 
-import { type Exchange, page, rpc, tool } from "./client.ts";
-import { day, SEARCHED_WORD } from "./data.ts";
+import { type Exchange, page, rest, rpc, tool } from "./client.ts";
+import { backlogFiles, day, SEARCHED_WORD } from "./data.ts";
 
 export type Row = (n: number, open: (n: number) => string, known: Known) => Exchange;
 
 export interface Known {
   agentId: string;
+  webhookId: string;
   /** The result of an earlier row's `n`th request. */
   resultOf<T = { id: string }>(row: string, n: number): T;
 }
@@ -58,6 +59,9 @@ const PAGES = [
   "/activity",
   "/health",
   "/settings",
+  "/import",
+  "/webhooks",
+  "/notifications",
   "/pulse",
 ];
 
@@ -127,4 +131,23 @@ export const ALONE: Record<string, Row> = {
   set_tool_policy: (n, _, { agentId }) =>
     tool("set_tool_policy", { apiKeyId: agentId, toolName: "*", rule: n % 2 ? "ask" : "deny" }),
   get_agent_controls: () => tool("get_agent_controls"),
+  "GET /tasks/{t}": (n, open) => rest("GET", `tasks/${open(n).slice(1)}`),
+  "GET /tasks?limit=50": () => rest("GET", "tasks?limit=50"),
+  "GET /today": () => rest("GET", "today"),
+  "POST /tasks": (n) => rest("POST", "tasks", { title: `By REST ${n}` }),
+  "PATCH /tasks/{t}": (n, open) => rest("PATCH", `tasks/${open(n).slice(1)}`, { note: `Note ${n}` }),
+  "POST /keys": (n) => rest("POST", "keys", { name: `Key ${n}` }),
+  "GET /keys": () => rest("GET", "keys"),
+  "GET /openapi.json": () => rest("GET", "openapi.json"),
+  ...Object.fromEntries(
+    ["json", "markdown", "ics"].map((format) => [
+      `export_plan ${format}`,
+      () => tool("export_plan", { format }),
+    ]),
+  ),
+  export_backlog: () => tool("export_backlog"),
+  "import_backlog 20": (n) => tool("import_backlog", { files: backlogFiles(20, `R${n}`) }),
+  "POST /webhooks/{id}/test": (_n, _open, { webhookId }) => rest("POST", `webhooks/${webhookId}/test`),
+  "GET /webhooks/{id}/deliveries": (_n, _open, { webhookId }) =>
+    rest("GET", `webhooks/${webhookId}/deliveries`),
 };

@@ -5,12 +5,12 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { buildSync } from "esbuild";
-import { convertV4MiniflareOptions, Miniflare } from "miniflare";
+import { convertV4MiniflareOptions, Miniflare, Response } from "miniflare";
 import { Pool } from "undici";
 import { unstable_readConfig } from "wrangler";
 import { loadAdmin } from "../scripts/lib/admin.ts";
 import { MODULE } from "../scripts/lib/build.ts";
-import { type Exchange, rpc, send, type Timed, tool } from "./client.ts";
+import { type Exchange, rest, rpc, send, type Timed, tool } from "./client.ts";
 import { chunks, DAY_MS, type Sample } from "./data.ts";
 
 const NO_LIMIT = "1000000000";
@@ -30,10 +30,15 @@ export interface Daybook extends Server {
   cost(exchange: Exchange): Promise<Cost & { text: string }>;
   /** Of an agent key that makes no calls. */
   agentId: string;
+  /** Of a webhook that hears of decided approvals alone. */
+  webhookId: string;
+  peakMegabytes(): Promise<number>;
 }
 
 interface Options {
-  modules: { type: "ESModule" | "CompiledWasm"; path: string }[];
+  modules: { type: "ESModule" | "CompiledWasm"; path: string; contents?: string }[];
+  /** Other entry points to reach. */
+  entrypoints?: string[];
   bindings: Record<string, string>;
   classes: string[];
   schema: string;
@@ -46,7 +51,14 @@ interface Started {
   pool: Pool;
 }
 
-async function start({ modules, bindings, classes, schema, onLog = () => {} }: Options): Promise<Started> {
+async function start({
+  modules,
+  bindings,
+  classes,
+  schema,
+  entrypoints = [],
+  onLog = () => {},
+}: Options): Promise<Started> {
   const objects = classes.map((className) => [className.toUpperCase(), { className, useSQLite: true }]);
   const runtime = new Miniflare(
     convertV4MiniflareOptions({
@@ -56,7 +68,13 @@ async function start({ modules, bindings, classes, schema, onLog = () => {} }: O
       d1Databases: ["DB"],
       durableObjects: Object.fromEntries(objects),
       // workerd's own socket: the proxy in front of it takes longer than either server.
-      unsafeDirectSockets: [{ host: "127.0.0.1", port: 0 }],
+      unsafeDirectSockets: [undefined, ...entrypoints].map((entrypoint) => ({
+        host: "127.0.0.1",
+        port: 0,
+        entrypoint,
+      })),
+      // The webhook rows must reach nobody.
+      outboundService: () => new Response(),
       handleStructuredLogs: ({ message }: { message: string }) => onLog(message),
     }),
   );
@@ -76,11 +94,18 @@ export async function startDaybook(build: string, tasks: Sample[], kind: "agent"
   let lastLine = "";
   const { runtime, db, pool } = await start({
     modules: [
-      { type: "ESModule", path: join(build, "index.js") },
+      {
+        type: "ESModule",
+        path: join(build, "index.js"),
+        contents: ["bench/memory.js", join(build, "index.js")]
+          .map((file) => readFileSync(file, "utf8"))
+          .join("\n"),
+      },
       { type: "CompiledWasm", path: join(build, MODULE) },
     ],
     bindings,
     classes: ["Limiter", "Writer"],
+    entrypoints: ["Memory"],
     schema: readdirSync("migrations")
       .map((file) => readFileSync(join("migrations", file), "utf8"))
       .join(""),
@@ -108,16 +133,27 @@ export async function startDaybook(build: string, tasks: Sample[], kind: "agent"
     doc = json_set(doc, '$.completedAt', unixepoch(doc ->> 'dueDate') * 1000) WHERE status = 'done'`;
   await db.prepare(backdate).run();
 
+  const scripts = await admin("key", { name: "Scripts", kind: "cli" });
+  const hook = await send(
+    pool,
+    scripts,
+    rest("POST", "webhooks", { url: "https://receiver.example", events: ["approval.decided"] }),
+  );
   await admin("key", { name: "Idle" });
   const cookie = await signIn(pool, await admin("sign-in-link"));
   const ask = (exchange: Exchange): Promise<Timed> =>
     send(
       pool,
       key,
-      exchange.path.startsWith("/mcp") ? exchange : { ...exchange, headers: { ...exchange.headers, cookie } },
+      /^\/(mcp|api)/.test(exchange.path)
+        ? exchange
+        : { ...exchange, headers: { ...exchange.headers, cookie } },
     );
   return {
     send: ask,
+    webhookId: JSON.parse(hook.text).webhook.id,
+    peakMegabytes: async () =>
+      (await fetch(await runtime.unsafeGetDirectURL(undefined, "Memory"))).json() as Promise<number>,
     agentId: JSON.parse(await admin("keys")).at(-1).id,
     async cost(exchange) {
       // Lines arrive a moment after their answers.

@@ -100,6 +100,13 @@ test("killing the server between commit and delivery loses no webhook, and no se
     const titles = () =>
       receiver.received.map(({ body, headers }) => new Webhook(secret).verify(body, headers).data.task.title);
     await until(() => new Set(titles()).size === 21);
+    // The test harness relays requests, so only here is the runtime's own fetch seen not to follow a redirect.
+    Object.assign(receiver, { received: [], answer: () => 307 });
+    await owner.ok("add_task", { title: "Redirected" });
+    const log = `webhooks/${(await owner.rest("GET", "webhooks")).webhooks[0].id}/deliveries?limit=1`;
+    await until(async () => (await owner.rest("GET", log)).deliveries[0].attempts[0]?.responseStatus === 307);
+    assert.ok(receiver.received.every(({ path }) => path === "/"));
+
     const { feed } = await owner.rest("POST", "/calendar/feed");
     assert.match(await (await fetch(feed.url)).text(), /BEGIN:VCALENDAR/);
     await owner.ok("get_settings");

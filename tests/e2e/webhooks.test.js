@@ -47,8 +47,8 @@ test("changes go on while a receiver has yet to answer", async () => {
   assert.equal(new Set((await take(20)).map(({ data }) => data.task.title)).size, 20);
 });
 
-test("a redirect is a failure that is retried, and the console logs it", async () => {
-  const statuses = [302, 200];
+test("a failure is retried, and the console logs it", async () => {
+  const statuses = [503, 200];
   receiver.answer = () => statuses.shift();
   await page.getByRole("link", { name: "/hook" }).click();
   await press(page, "Send a test");
@@ -58,5 +58,5 @@ test("a redirect is a failure that is retried, and the console logs it", async (
     ["/hook", "/hook"],
   );
   await page.getByText("webhook.test Succeeded").click();
-  await page.getByText("It answered with status 302").waitFor();
+  await page.getByText("It answered with status 503").waitFor();
 });

@@ -58,7 +58,7 @@ fn reminders_and_the_summary_ring_at_local_time_across_a_change_of_clocks() {
     world.pass(30 * MINUTE);
     owner.ok(
         "update_settings",
-        json!({ "timezone": "America/New_York", "summaryTime": "07:00", "defaultReminderMinutes": [10] }),
+        json!({ "timezone": "America/New_York", "summaryTime": "07:10", "defaultReminderMinutes": [10] }),
     );
     // The clocks go forward on 14 March.
     owner.add(json!({ "title": "Timed", "dueDate": "2027-03-13", "dueTime": "09:00" }));
@@ -72,11 +72,11 @@ fn reminders_and_the_summary_ring_at_local_time_across_a_change_of_clocks() {
     assert_eq!(
         rung(&world, 5 * DAY),
         [
-            "03-13T12:00 Today: 2 due",
+            "03-13T12:10 Today: 2 due",
             "03-13T13:50 Timed",
-            "03-14T11:00 Today: 0 due, 2 overdue",
+            "03-14T11:10 Today: 0 due, 2 overdue",
             "03-14T22:00 Own",
-            "03-15T11:00 Today: 1 due, 2 overdue"
+            "03-15T11:10 Today: 1 due, 2 overdue"
         ]
     );
 }

@@ -177,7 +177,9 @@ fn only_a_public_https_address_is_taken_and_no_secret_is_stored_or_exported() {
         ".ics",
     );
     let dump = owner.world.db.dump();
-    assert!(!dump.contains(&secrets[0].as_str().unwrap()[6..]) && !dump.contains(&feed));
+    assert!(
+        !dump.contains(secrets[0].as_str().unwrap().trim_start_matches("whsec_")) && !dump.contains(&feed)
+    );
     assert!(!owner.ok("export_plan", json!({ "format": "json" })).to_string().contains("private"));
     assert!(owner.world.fetched.borrow().is_empty());
 }

@@ -99,8 +99,11 @@ impl Dates {
         }
     }
 
-    /// In one word: 2027-05-06, 5/6/27 or 6-may-27.
+    /// In one word: 2027-05-06, 5/6/27, 6-may-27, or 46513 as a spreadsheet counts days.
     fn written_short(&self, word: &str) -> Option<Day> {
+        if let Ok(serial @ 36_526..73_051) = word.parse::<i64>() {
+            return Day::new(NaiveDate::from_ymd_opt(2000, 1, 1)?)?.plus(serial - 36_526);
+        }
         let Some([first, second, third]) = numbers(word) else {
             let parts: Vec<_> = word.split(['-', '/']).collect();
             return (parts.len() > 1).then(|| self.day(&parts)).flatten();

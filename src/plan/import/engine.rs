@@ -148,7 +148,7 @@ impl Import<'_, '_> {
     /// The rows that will become tasks. The others go into the report.
     fn check(&mut self, rows: Vec<Row>) -> Vec<(Row, Task)> {
         let (mut made, mut seen) = (Vec::new(), HashSet::new());
-        for mut row in rows {
+        for (mut row, place) in rows.into_iter().zip(1..) {
             let by_source = || self.draft.by_id(self.known.get(&source_key(&row)?)?);
             let earlier = self
                 .existing(&row.identity)
@@ -176,6 +176,13 @@ impl Import<'_, '_> {
             match verdict {
                 Verdict::Skip(reason) => {
                     self.report.skipped.push(Skipped { path: row.path, title, reason, id, task_id, number })
+                }
+                Verdict::Fail(message) if title.is_empty() && row.path.is_none() => {
+                    self.report.failed.push(Failed {
+                        path: None,
+                        title,
+                        message: format!("Entry {place} of the file: {message}"),
+                    });
                 }
                 Verdict::Fail(message) => self.report.failed.push(Failed { path: row.path, title, message }),
             }

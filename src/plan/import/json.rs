@@ -3,6 +3,7 @@
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::dates::{Dates, Order};
 use super::{Fields, Parsed, Row, Twins, Verdict};
 use crate::kernel::ids;
 use crate::kernel::prelude::*;
@@ -35,7 +36,7 @@ const OF_A_PROJECT: [&str; 5] = ["name", "color", "icon", "note", "archived"];
 const INNER: [&str; 4] = ["minutesBefore", "daysBefore", "monthDay", "weekdayOfMonth"];
 const CHOSEN_FROM_A_LIST: [&str; 6] = ["status", "priority", "every", "from", "result", "color"];
 
-pub(super) fn parse(text: &str) -> Result<Parsed> {
+pub(super) fn parse(text: &str, cx: Context) -> Result<Parsed> {
     // History is most of an export, and is left unparsed.
     let read = |json| serde_json::from_str::<indexmap::IndexMap<String, &RawValue>>(json);
     let unreadable =
@@ -71,8 +72,12 @@ pub(super) fn parse(text: &str) -> Result<Parsed> {
         project.retain(|name, _| OF_A_PROJECT.contains(&name.as_str()));
         parsed.projects.push((id, project));
     }
+    let dates = Dates {
+        today: cx.today(),
+        order: Order::of(tasks.iter().filter_map(|task| task.get("dueDate")?.as_str())),
+    };
     for task in tasks {
-        let Value::Object(fields) = task else {
+        let Value::Object(mut fields) = task else {
             parsed.rows.push(Row {
                 verdict: Some(Verdict::Fail("A task must be an object.".into())),
                 ..Row::default()
@@ -82,6 +87,14 @@ pub(super) fn parse(text: &str) -> Result<Parsed> {
         unknown.extend(
             fields.keys().filter(|name| !task_fields().any(|known| known == *name)).map(|name| excerpt(name)),
         );
+        if let Some(Value::String(due)) =
+            fields.get_mut("dueDate").filter(|due| due.as_str().and_then(Day::from_text).is_none())
+        {
+            let words = due.to_lowercase().replace(',', " ");
+            *due = dates
+                .day(&words.split_whitespace().collect::<Vec<_>>())
+                .map_or(due.clone(), |day| day.to_string());
+        }
         parsed.rows.push(row(fields, &mut twins));
     }
     if !unknown.is_empty() {

@@ -27,7 +27,7 @@ fn parse(cx: Context, content: &str, format: Format) -> Result<(&'static str, Pa
         given => given,
     };
     let parsed = match format {
-        Format::Json => json::parse(&text),
+        Format::Json => json::parse(&text, cx),
         Format::Ics => calendar::parse(&text, cx),
         Format::Todoist => todoist::parse(&text, cx),
         Format::Auto => Err(Error::invalid(

@@ -26,7 +26,7 @@ pub async fn list(view: &View<'_>) -> Result<Page> {
             (view.form("create_webhook", &[], |fields| html! {
                 (fields.input("url", "Address", "url", ""))
                 (fields.input("text", "What it is for", "description", ""))
-                fieldset.pairs {
+                fieldset.choices {
                     legend { "Events" }
                     @for (index, topic) in Topic::ALL.iter().map(|topic| topic.as_str()).enumerate() {
                         @let is_ticked = typed.map_or(index < USUAL_TOPICS, |form| form.all("events").any(|ticked| ticked == topic));

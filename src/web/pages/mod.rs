@@ -91,7 +91,11 @@ impl<'a> Visit<'a> {
         let limit = if is_upload { upload::MOST_BYTES } else { MOST_FORM_BYTES };
         let body = self.request.body.read(limit).await;
         let body = body.map_err(|_| {
-            Error::invalid(format!("The form must arrive whole, and be at most {} MB.", limit >> 20))
+            if is_upload {
+                upload::too_large()
+            } else {
+                Error::invalid("The form must arrive whole, and be at most 1 MB.")
+            }
         })?;
         let form = match self.request.header(header::CONTENT_TYPE).filter(|_| is_upload) {
             Some(content_type) => upload::read(content_type, body).await?,

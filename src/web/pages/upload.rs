@@ -8,7 +8,9 @@ use crate::kernel::prelude::*;
 use crate::web::form::Form;
 
 pub const CONTENT_TYPE: &str = "multipart/form-data";
-pub const MOST_BYTES: usize = 8 << 20;
+/// The files come back as JSON after a preview, and may then be twice as large.
+pub const MOST_BYTES: usize = 2 * MOST_FILE_BYTES;
+const MOST_FILE_BYTES: usize = 4 << 20;
 /// The field that holds every file, as a JSON list of `{path, content}`.
 pub const FILES: &str = "files";
 
@@ -16,19 +18,31 @@ pub async fn read(content_type: &str, body: Vec<u8>) -> Result<Form> {
     let broken = |_| Error::invalid("The upload did not arrive whole. Try again.");
     let body = stream::iter([Ok::<_, std::convert::Infallible>(body)]);
     let mut parts = multer::Multipart::new(body, multer::parse_boundary(content_type).map_err(broken)?);
-    let (mut form, mut files) = (Form::default(), Vec::new());
+    let (mut form, mut files, mut size) = (Form::default(), Vec::new(), 0);
     while let Some(part) = parts.next_field().await.map_err(broken)? {
         match (part.name().unwrap_or_default().to_owned(), part.file_name().map(str::to_owned)) {
             (name, None) => form.0.push((name, part.text().await.map_err(broken)?)),
             // A field in which no file was chosen.
             (_, Some(path)) if path.is_empty() => {}
             (_, Some(path)) => {
-                files.push(json!({ "path": path, "content": decode(&part.bytes().await.map_err(broken)?) }))
+                let bytes = part.bytes().await.map_err(broken)?;
+                size += bytes.len();
+                if size > MOST_FILE_BYTES {
+                    return Err(too_large());
+                }
+                files.push(json!({ "path": path, "content": decode(&bytes) }));
             }
         }
     }
     form.0.extend((!files.is_empty()).then(|| (FILES.into(), json!(files).to_string())));
     Ok(form)
+}
+
+pub fn too_large() -> Error {
+    Error::invalid(format!(
+        "An upload must arrive whole, and its files be at most {} MB together.",
+        MOST_FILE_BYTES >> 20
+    ))
 }
 
 fn decode(bytes: &[u8]) -> String {

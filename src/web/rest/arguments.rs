@@ -19,7 +19,7 @@ pub async fn gather(request: &mut Request, route: &Route, tool: &Tool) -> Result
     let mut add = |name: &str, value: Value, place: &str| {
         let is_same = |known: &RawValue| {
             serde_json::from_str::<Value>(known.get())
-                .is_ok_and(|known| known == value || value == known.to_string())
+                .is_ok_and(|known| known == value || value.as_str() == Some(&known.to_string()))
         };
         match all.insert(name.into(), to_raw_value(&value)?) {
             Some(known) if !is_same(&known) => Err(Error::invalid(format!(

@@ -132,7 +132,7 @@ fn a_resaved_file_reads_the_same_and_an_unreadable_one_names_the_cause() {
         json!({ "version": 1, "tasks": [{ "title": "Café", "dueDate": "2027-04-01", "status": "doing", "note": null }] })
     );
     let shouted = clean.replace("dueDate", "DUEDATE").replace("tasks", "Tasks").replace("doing", "Doing");
-    for file in resaved(&clean).into_iter().chain([shouted]) {
+    for file in resaved(&clean).into_iter().chain([shouted, clean.replace("2027-04-01", "April 1, 2027")]) {
         assert_eq!(
             picked(&World::new().owner().import(&file)["tasks"], &["title", "dueDate", "status"]),
             json!([["Café", "2027-04-01", "doing"]])

@@ -57,6 +57,7 @@ fn a_template_gives_the_same_tasks_however_it_was_saved() {
         FILE.replace("TYPE,CONTENT", " Type , content")
             .replace("task,", "Task,")
             .replace(",1,1,", ",1.0,1.0,"),
+        FILE.replace("2027-04-20", "46497"),
         FILE.replace("2027-04-20", "20.04.2027").replace("2027-04-13", "4/13/27"),
         FILE.replace("2027-04-20", "2027-04-20 00:00:00").replace("2027-04-13", "13-Apr-27"),
     ];

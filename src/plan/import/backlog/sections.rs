@@ -96,7 +96,7 @@ fn take_criteria(text: &str, criteria: &mut Vec<(bool, String)>) -> String {
                 let numbered = words
                     .trim()
                     .strip_prefix('#')
-                    .and_then(|rest| rest.split_once(' '))
+                    .and_then(|rest| rest.split_once(char::is_whitespace))
                     .filter(|(number, _)| number.parse::<u32>().is_ok());
                 criteria
                     .push((!mark.trim().is_empty(), numbered.map_or(words, |(_, rest)| rest).trim().into()));
