@@ -267,9 +267,8 @@ impl ReadTool for ListDeliveries {
         let log = sql!(
             "SELECT '[' || doc || ',' || body || ']' FROM deliveries
              CROSS JOIN messages ON messages.workspace_id = deliveries.workspace_id AND id = message_id
-             WHERE deliveries.workspace_id = ? AND listener_id = ? ORDER BY message_id DESC",
-            cx.workspace,
-            &self.id.0
+             WHERE deliveries.workspace_id = ? AND listener_id = ? AND message_id >= ? ORDER BY message_id DESC",
+ cx.workspace, &self.id.0, outbox::oldest_kept(cx.now)
         );
         let (webhooks, log) =
             cx.load((all(cx.workspace), log.limit(self.limit.map_or(50, Whole::size)).all())).await?;

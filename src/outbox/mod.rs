@@ -8,10 +8,16 @@ pub mod webhook;
 pub use courier::{Courier, Sent};
 pub use settle::Backlog;
 
+use crate::kernel::ids;
 use crate::kernel::prelude::*;
 
 const MESSAGES: Table = Table::new("messages", &["id"], &["body"]);
 const DELIVERIES: Table = Table::new("deliveries", &["listener_id", "message_id"], &["due_at", "doc"]);
+
+/// Messages with lower ids have left the log.
+pub fn oldest_kept(now: Millis) -> String {
+    ids::first_at(now - 30 * DAY)
+}
 
 named_enum! {
     pub enum Channel { Webhook = "webhook", Push = "push" }

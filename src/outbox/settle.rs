@@ -4,12 +4,13 @@ use serde_json::json;
 
 use super::courier::Sent;
 use super::webhook::{self, Webhook};
-use super::{Channel, DELIVERIES, Progress, forget_listener, listeners, reschedule, save_listener};
+use super::{
+    Channel, DELIVERIES, Progress, forget_listener, listeners, oldest_kept, reschedule, save_listener,
+};
 use crate::kernel::history::{self, Event};
-use crate::kernel::ids;
+
 use crate::kernel::prelude::*;
 
-const KEPT_FOR: Millis = 30 * DAY;
 const MOST_FAILURES_IN_A_ROW: u32 = 5;
 /// A notification that is hours late is of no use.
 const PUSH_RETRIES: usize = 3;
@@ -82,7 +83,7 @@ impl Backlog {
             }
             save_listener(change, &hook.id, hook)?;
         }
-        let (workspace, cutoff) = (change.workspace, ids::first_at(change.now - KEPT_FOR));
+        let (workspace, cutoff) = (change.workspace, oldest_kept(change.now));
         change.execute(sql!(
             "DELETE FROM deliveries WHERE workspace_id = ? AND message_id < ?",
             workspace,

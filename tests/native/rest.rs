@@ -191,3 +191,17 @@ fn a_key_made_by_a_key_is_bound_by_its_parent() {
         [403; 2]
     );
 }
+
+#[test]
+fn a_dry_run_saves_nothing_wherever_it_is_asked_for() {
+    let owner = World::new().owner();
+    let before = owner.add(json!({}));
+    for (path, body) in [
+        ("tasks/1", json!({ "dryRun": true })),
+        ("tasks/1?dryRun", Value::Null),
+        ("tasks/1?dryRun=", Value::Null),
+    ] {
+        assert_eq!(owner.api("DELETE", path, body)["dryRun"], true);
+    }
+    assert_has(&owner.task(1), json!({ "updatedAt": before["updatedAt"], "deletedAt": null }));
+}

@@ -126,6 +126,7 @@ fn a_failure_is_retried_on_schedule_under_one_id_and_five_in_a_row_disable_the_w
     owner.api("POST", &format!("{path}/enable"), Value::Null);
     assert_eq!(each(&each(&each(&received(world), "data"), "task"), "title"), json!(["Still queued"]));
     world.pass(32 * DAY);
+    assert_eq!(owner.api("GET", &format!("{path}/deliveries"), Value::Null)["deliveries"], json!([]));
     owner.add(json!({ "dryRun": false }));
     world.pass(1);
     assert_eq!([world.db.count("deliveries"), world.db.count("messages")], [1, 1]);

@@ -7,6 +7,7 @@ use super::Output;
 use crate::kernel::history::{ACCOUNT_LOG, TASK_LOG};
 use crate::kernel::pager::Pager;
 use crate::kernel::prelude::*;
+use crate::plan::task::Place;
 use crate::plan::{projects, settings, store};
 
 /// An entry as history shows it, less what is unset, with what it belongs to and who made it.
@@ -16,8 +17,9 @@ const EVENT: &str = "json_patch(json_remove(entry, '$.by'), json_object(
         'keyId', 'connectionId'), credential_id,
     iif(entry -> 'before' = 'null', 'before', 'unset'), NULL, iif(entry -> 'after' = 'null', 'after', 'unset'), NULL))";
 
-pub(super) async fn write(cx: Context<'_>, out: &mut Output) -> Result<()> {
-    let tasks = Pager::by("ref", "doc", store::within(cx.workspace));
+pub(super) async fn write(cx: Context<'_>, out: &mut Output, has_past: bool) -> Result<()> {
+    let untrashed = (!has_past).then(|| sql!("place <> ?", Place::Trash.as_str()));
+    let tasks = Pager::by("ref", "doc", store::within(cx.workspace).and(untrashed));
     let events = Pager::new(|after| {
         let log = |log: &str| {
             let rows = sql!(
@@ -29,14 +31,17 @@ pub(super) async fn write(cx: Context<'_>, out: &mut Output) -> Result<()> {
         };
         Sql::union([TASK_LOG, ACCOUNT_LOG].map(log)).then(sql!("ORDER BY key"))
     });
-    let queries = (projects::all(cx.workspace), tasks.first(), events.first());
+    let queries = (projects::all(cx.workspace), tasks.first(), has_past.then(|| events.first()));
     let (settings, (projects, first_tasks, first_events)) =
         cx.together(async |cx| try_join!(settings::load(cx), cx.load(queries))).await?;
 
     let head =
         json!({ "version": 1, "exportedAt": cx.now, "settings": settings, "projects": projects }).to_string();
     out.write(head.trim_end_matches('}')).await?;
-    for (name, pager, first) in [("tasks", &tasks, first_tasks), ("events", &events, first_events)] {
+    for (name, pager, first) in [("tasks", &tasks, first_tasks)]
+        .into_iter()
+        .chain(first_events.map(|first| ("events", &events, first)))
+    {
         out.write(format!(",\"{name}\":[")).await?;
         let mut comma = "";
         let add = async |record: Stored<()>| {

@@ -29,6 +29,8 @@ named_enum! {
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Export {
     Plan(Format),
+    /// The JSON with only what an import reads.
+    Tasks,
     Backlog(BacklogOptions),
 }
 
@@ -38,6 +40,7 @@ impl Export {
         match self {
             Self::Plan(Format::Markdown) => ("text/markdown; charset=utf-8", ".md"),
             Self::Plan(Format::Json) => ("application/json", ".json"),
+            Self::Tasks => ("application/json", "-tasks.json"),
             Self::Plan(Format::Ics) => ("text/calendar; charset=utf-8", ".ics"),
             Self::Backlog(_) => ("application/x-tar", "-backlog.tar"),
         }
@@ -46,7 +49,8 @@ impl Export {
     pub async fn write(&self, cx: Context<'_>, out: &mut Output) -> Result<()> {
         match self {
             Self::Plan(Format::Markdown) => markdown::write(cx, out).await,
-            Self::Plan(Format::Json) => json::write(cx, out).await,
+            Self::Plan(Format::Json) => json::write(cx, out, true).await,
+            Self::Tasks => json::write(cx, out, false).await,
             Self::Plan(Format::Ics) => calendar::write(cx, out).await,
             Self::Backlog(options) => backlog::write_archive(cx, options, out).await,
         }

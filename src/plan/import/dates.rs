@@ -4,7 +4,7 @@ use chrono::{Datelike, Month, Months, NaiveDate, NaiveTime, Weekday};
 
 use crate::kernel::prelude::*;
 
-/// A day without a year is in this one, unless that is further back than this.
+/// A day without a year is the earliest such day that is no further back than this.
 const MOST_DAYS_BACK: i64 = 180;
 
 /// Which comes first in a date such as 5/6/2027.
@@ -35,8 +35,9 @@ impl Order {
     }
 
     /// What the dates of a file show, if they agree.
-    pub fn of<'a>(texts: impl Iterator<Item = &'a str>) -> Option<Self> {
-        match distinct(texts.flat_map(str::split_whitespace).filter_map(Self::shown_by)).as_slice() {
+    pub fn of(texts: impl Iterator<Item = impl AsRef<str>>) -> Option<Self> {
+        let shown = texts.filter_map(|text| text.as_ref().split_whitespace().find_map(Self::shown_by));
+        match distinct(shown).as_slice() {
             [only] => Some(*only),
             _ => None,
         }
@@ -81,13 +82,13 @@ impl Dates {
             [word] | ["this", word] => {
                 weekday(word).map_or_else(|| self.written_short(word), |weekday| today.plus(days_to(weekday)))
             }
-            [first, rest @ ..] if weekday(first).is_some() => self.day(rest),
+            [first, rest @ ..] if weekday(first).is_some() && rest.len() <= 3 => self.day(rest),
             [first, second, year @ ..] => {
                 let (month, day) =
                     month(first).zip(ordinal(second)).or_else(|| month(second).zip(ordinal(first)))?;
                 let on = |year| Day::new(NaiveDate::from_ymd_opt(year, month, day)?);
                 match year {
-                    [] => [0, 1]
+                    [] => [-1, 0, 1]
                         .into_iter()
                         .filter_map(|ahead| on(today.date().year() + ahead))
                         .find(|day| day.plus(MOST_DAYS_BACK) >= Some(today)),

@@ -19,12 +19,14 @@ use crate::plan::task::{Place, Source, Status, Task};
 use crate::plan::tasks::AddTask;
 
 const MOST_DEPENDENCIES: usize = 50;
+/// A task with a higher number is given the next one, which leaves room to count on.
+const HIGHEST_KEPT_NUMBER: i64 = 1_000_000_000;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Carried {
     #[serde(rename = "ref")]
-    number: Option<Whole<1, 1_000_000_000>>,
+    number: Option<Whole<1, { 1 << 52 }>>,
     status: Option<Status>,
     is_now: Option<bool>,
     proof: Option<ProofArgument>,
@@ -207,7 +209,11 @@ impl Import<'_, '_> {
         }
         let mut task = Task {
             id: row.id.clone().unwrap_or(task.id.clone()),
-            number: carried.number.map_or(0, Whole::get),
+            number: carried
+                .number
+                .map(Whole::get)
+                .filter(|number| *number <= HIGHEST_KEPT_NUMBER)
+                .unwrap_or(0),
             status,
             is_now: carried.is_now == Some(true) && status == Status::Doing && carried.archived_at.is_none(),
             proof: carried.proof.map(Into::into),
@@ -269,8 +275,14 @@ impl Import<'_, '_> {
                 task.number = 0;
             }
             task.is_now = task.is_now && !std::mem::replace(&mut has_now, true);
-            if task.status == Status::Done {
-                self.draft.change.has_effect(Effect::Overlap("complete_task"));
+            let as_if_by = [
+                ("complete_task", task.status == Status::Done),
+                ("set_status", task.status != Status::Todo),
+                ("set_now", task.is_now),
+                ("archive_task", task.archived_at.is_some()),
+            ];
+            for (tool, _) in as_if_by.into_iter().filter(|(_, applies)| *applies) {
+                self.draft.change.has_effect(Effect::Overlap(tool));
             }
             self.draft.change.save(&store::SOURCES, (self.key(&row.identity), &task.id))?;
             // A task that moves here from another Daybook is still known to the folder that it first came from.

@@ -1,10 +1,12 @@
 //! Daybook's own JSON export.
 
+use std::cell::LazyCell;
+
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::dates::{Dates, Order};
-use super::{Fields, Parsed, Row, Twins, Verdict};
+use super::{Fields, Parsed, Row, Twins, Verdict, room_for};
 use crate::kernel::ids;
 use crate::kernel::prelude::*;
 
@@ -36,7 +38,7 @@ const OF_A_PROJECT: [&str; 5] = ["name", "color", "icon", "note", "archived"];
 const INNER: [&str; 4] = ["minutesBefore", "daysBefore", "monthDay", "weekdayOfMonth"];
 const CHOSEN_FROM_A_LIST: [&str; 6] = ["status", "priority", "every", "from", "result", "color"];
 
-pub(super) fn parse(text: &str, cx: Context) -> Result<Parsed> {
+pub(super) fn parse(text: &str, cx: Context, most: usize) -> Result<Parsed> {
     // History is most of an export, and is left unparsed.
     let read = |json| serde_json::from_str::<indexmap::IndexMap<String, &RawValue>>(json);
     let unreadable =
@@ -49,13 +51,12 @@ pub(super) fn parse(text: &str, cx: Context) -> Result<Parsed> {
         document =
             read(inner.get()).map_err(|_| Error::invalid("The file's `content` is not a JSON export."))?;
     }
-    let get = |name: &str| {
-        let found = part(&document, name).and_then(|index| document.get_index(index));
-        found.map_or(Ok(Value::Null), |(_, raw)| {
-            serde_json::from_str(raw.get()).map(respelled).map_err(unreadable)
-        })
-    };
-    let (version, Value::Array(tasks)) = (get("version")?, get("tasks")?) else {
+    let get = |name: &str| Some(*document.get_index(part(&document, name)?)?.1);
+    let list = |name: &str| Vec::<&RawValue>::deserialize(get(name)?).ok();
+    let value = |raw: &RawValue| Value::deserialize(raw).map(respelled).map_err(unreadable);
+    let (version, projects) =
+        (get("version").map_or(Ok(Value::Null), value)?, list("projects").unwrap_or_default());
+    let Some(tasks) = list("tasks") else {
         return Err(Error::invalid("The file has no list of `tasks`, so it is not a Daybook export."));
     };
     if version.as_f64() != Some(1.0) && version != "1" {
@@ -64,24 +65,23 @@ pub(super) fn parse(text: &str, cx: Context) -> Result<Parsed> {
             excerpt(&version.to_string())
         )));
     }
+    room_for(tasks.len().max(projects.len()), most)?;
     let (mut parsed, mut twins, mut unknown) =
         (Parsed::default(), Twins::default(), std::collections::BTreeSet::new());
-    for mut project in get("projects")?.as_array().into_iter().flatten().filter_map(Value::as_object).cloned()
-    {
+    for project in projects {
+        let Value::Object(mut project) = value(project)? else { continue };
         let id = project.get("id").or(project.get("name")).map(name_of).unwrap_or_default();
         project.retain(|name, _| OF_A_PROJECT.contains(&name.as_str()));
         parsed.projects.push((id, project));
     }
-    let dates = Dates {
-        today: cx.today(),
-        order: Order::of(tasks.iter().filter_map(|task| task.get("dueDate")?.as_str())),
-    };
-    for task in tasks {
-        let Value::Object(mut fields) = task else {
-            parsed.rows.push(Row {
-                verdict: Some(Verdict::Fail("A task must be an object.".into())),
-                ..Row::default()
-            });
+    let dates = LazyCell::new(|| {
+        let written =
+            tasks.iter().filter_map(|task| Some(value(task).ok()?.get("dueDate")?.as_str()?.to_owned()));
+        Dates { today: cx.today(), order: Order::of(written) }
+    });
+    for task in &tasks {
+        let Value::Object(mut fields) = value(task)? else {
+            parsed.rows.push(Row::failed("", "A task must be an object."));
             continue;
         };
         unknown.extend(
@@ -143,6 +143,7 @@ fn row(task: Fields, twins: &mut Twins) -> Row {
             .map(|(name, value)| (name.clone(), value.clone()))
             .collect()
     };
+    let is_trashed = task.get("deletedAt").is_some_and(|at| *at != "" && *at != false);
     let own_id = link("id").filter(|id| ids::parse(id).is_some());
     let mut row = Row {
         identity: link("id").unwrap_or_else(|| twins.tell_apart(&[&Value::Object(some(&ADDED)).to_string()])),
@@ -158,7 +159,7 @@ fn row(task: Fields, twins: &mut Twins) -> Row {
             })
             .unwrap_or_default(),
         merged_into: link("mergedInto"),
-        verdict: task.contains_key("deletedAt").then(|| Verdict::Skip("It was in the trash.".into())),
+        verdict: is_trashed.then(|| Verdict::Skip("It was in the trash.".into())),
         path: None,
     };
     if !task.contains_key("repeat") {

@@ -57,7 +57,15 @@ enum Verdict {
 
 impl Row {
     fn skipped(title: &str, reason: impl Into<String>) -> Self {
-        let mut row = Self { verdict: Some(Verdict::Skip(reason.into())), ..Self::default() };
+        Self::judged(title, Verdict::Skip(reason.into()))
+    }
+
+    fn failed(title: &str, reason: impl Into<String>) -> Self {
+        Self::judged(title, Verdict::Fail(reason.into()))
+    }
+
+    fn judged(title: &str, verdict: Verdict) -> Self {
+        let mut row = Self { verdict: Some(verdict), ..Self::default() };
         row.set("title", title);
         row
     }
@@ -77,9 +85,22 @@ impl Row {
 
     /// Adds a paragraph to the note.
     fn remark(&mut self, text: &str) {
-        let paragraphs = [self.fields.get("note").and_then(Value::as_str).unwrap_or_default(), text.trim()];
-        self.set("note", paragraphs.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join("\n\n"));
+        match (self.fields.get_mut("note"), text.trim()) {
+            (_, "") => {}
+            (Some(Value::String(note)), text) => note.extend(["\n\n", text]),
+            (_, text) => self.set("note", text),
+        }
     }
+}
+
+/// Asked while a file is read, since a row takes far more memory than its text.
+fn room_for(entries: usize, most: usize) -> Result<()> {
+    if entries > most {
+        return Err(Error::invalid(format!(
+            "The file has over {most} entries, which is the most for one import. Split it up."
+        )));
+    }
+    Ok(())
 }
 
 fn entry(name: &str, value: impl Serialize) -> Option<(String, Value)> {

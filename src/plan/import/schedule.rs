@@ -25,7 +25,9 @@ pub(super) fn read(text: &str, dates: &Dates) -> Option<Schedule> {
         .collect::<Vec<_>>()
         .join(" ")
         .replace(" am", "am")
-        .replace(" pm", "pm");
+        .replace(" pm", "pm")
+        .replace(" of the month", " monthly")
+        .replace(" of month", " monthly");
     let mut words: Vec<_> =
         text.split(' ').filter(|word| !["the", "on", "of", "and"].contains(word)).collect();
 
@@ -118,11 +120,10 @@ fn series(words: &[&str], dates: &Dates) -> Option<(Repeat, Day)> {
     let rule = match words {
         [unit] => period(unit, 1),
         ["week" | "weekly", names @ ..] => weekly(1, names),
-        ["month" | "monthly", rest @ ..] | [rest @ .., "month"]
-            if monthly(rest).is_some() && !matches!(words, [many, "month"] if count(many).is_some()) =>
-        {
-            monthly(rest)
-        }
+        ["month" | "monthly", rest @ ..] | [rest @ .., "monthly"] => monthly(rest),
+        // Every three days, or the third day of every month.
+        [place, "day"] if count(place).is_none() && nth(place) > Some(1) => return None,
+        [place, unit @ ("week" | "month" | "year")] if nth(place) > Some(1) => period(unit, nth(place)?),
         [many, unit] => count(many).and_then(|count| {
             period(unit, count).or_else(|| weekly(count, &[unit]).filter(|_| *many == "other"))
         }),

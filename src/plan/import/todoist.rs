@@ -1,9 +1,11 @@
 //! Todoist's CSV template: rows of tasks, with sections above them and notes below.
 
+use std::collections::HashMap;
+
 use csv::{ReaderBuilder, StringRecord};
 
 use super::dates::{Dates, Order};
-use super::{Parsed, Row, Twins, Verdict, schedule};
+use super::{Parsed, Row, Twins, Verdict, room_for, schedule};
 use crate::kernel::prelude::*;
 
 /// How far down the header may be, under a title or a spreadsheet's own lines.
@@ -41,27 +43,46 @@ pub(super) fn header(text: &str) -> Option<(&str, u8)> {
     })
 }
 
-pub(super) fn parse(text: &str, cx: Context) -> Result<Parsed> {
+/// People type a space before a quoted cell, which would make the quote a part of its text.
+fn without_space_before_quotes(text: &str, separator: char) -> String {
+    let spaced = format!("{separator} \"");
+    let mut parts = text.split(&spaced);
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |all, part| {
+        all + &if part.starts_with('"') { spaced.clone() } else { spaced.replace(' ', "") } + part
+    })
+}
+
+pub(super) fn parse(text: &str, cx: Context, most: usize) -> Result<Parsed> {
     let (text, separator) = header(text)
         .ok_or_else(|| Error::invalid("The file has no header with the columns TYPE and CONTENT."))?;
-    let mut all = records(text, separator);
-    let header = all.next().unwrap_or_default();
-    let all: Vec<_> =
-        all.filter(|record| record.iter().any(|cell| !cell.is_empty()) && !is_header(record)).collect();
-    let cells = |record| Cells { header: &header, record };
-    let order = Order::of(all.iter().map(cells).flat_map(|cells| [cells.get("DATE"), cells.get("DEADLINE")]));
-
+    let text = without_space_before_quotes(text, separator.into());
+    let header = records(&text, separator).next().unwrap_or_default();
+    let filled = || {
+        records(&text, separator)
+            .filter(|record| record.iter().any(|cell| !cell.is_empty()) && !is_header(record))
+    };
+    let mut written = HashMap::<String, Vec<String>>::new();
+    for record in filled() {
+        let cells = Cells { header: &header, record: &record };
+        for column in ["DATE", "DEADLINE"].into_iter().filter(|column| !cells.get(column).is_empty()) {
+            written.entry(cells.language(column)).or_default().push(cells.get(column).into());
+        }
+    }
     let mut reader = Reader {
         cx,
-        dates: Dates { today: cx.today(), order },
+        orders: written.into_iter().map(|(language, dates)| (language, Order::of(dates.iter()))).collect(),
+        row_start: format!("\ntask{}", char::from(separator)),
         parsed: Parsed::default(),
         twins: Twins::default(),
-        section: "",
+        section: String::new(),
         above: Vec::new(),
     };
     let mut last_task = None;
-    for cells in all.iter().map(cells) {
+    for record in filled() {
+        let cells = Cells { header: &header, record: &record };
         let content = cells.get("CONTENT");
+        reader.check_quotes(cells)?;
         match (
             cells.get("TYPE").to_lowercase().as_str(),
             last_task.and_then(|index| reader.parsed.rows.get_mut(index)),
@@ -71,7 +92,7 @@ pub(super) fn parse(text: &str, cx: Context) -> Result<Parsed> {
                 last_task = Some(reader.parsed.rows.len());
                 reader.parsed.rows.push(row);
             }
-            ("section", _) => (reader.section, reader.above, last_task) = (content, Vec::new(), None),
+            ("section", _) => (reader.section, reader.above, last_task) = (content.into(), Vec::new(), None),
             ("note", Some(task)) => Row::remark(task, content),
             ("meta", _) => {}
             ("note" | "project_note", _) => {
@@ -82,6 +103,7 @@ pub(super) fn parse(text: &str, cx: Context) -> Result<Parsed> {
                 format!("Its TYPE is {:?}, not task, section or note.", excerpt(other)),
             )),
         }
+        room_for(reader.parsed.rows.len(), most)?;
     }
     Ok(reader.parsed)
 }
@@ -97,6 +119,12 @@ impl<'a> Cells<'a> {
         column(self.header, name).and_then(|index| self.record.get(index)).unwrap_or_default()
     }
 
+    /// Of the text in a column of dates.
+    fn language(self, column: &str) -> String {
+        unless_blank(Some(self.get(&format!("{column}_LANG"))))
+            .map_or("en".into(), |it| cut(&it.to_lowercase(), 2))
+    }
+
     /// A spreadsheet may have made 2 into 2.0 or 2,0.
     fn number(self, name: &str) -> Option<usize> {
         self.get(name).trim_start_matches(['p', 'P']).split(['.', ',']).next()?.parse().ok()
@@ -105,10 +133,12 @@ impl<'a> Cells<'a> {
 
 struct Reader<'a> {
     cx: Context<'a>,
-    dates: Dates,
+    /// For each language.
+    orders: HashMap<String, Option<Order>>,
+    row_start: String,
     parsed: Parsed,
     twins: Twins,
-    section: &'a str,
+    section: String,
     /// The indent and identity of each task that a later one could be under.
     above: Vec<(usize, String)>,
 }
@@ -118,12 +148,28 @@ impl Reader<'_> {
         self.parsed.warnings.push((None, format!("{:?}: {message}", excerpt(&row.title()))));
     }
 
+    /// A quote that is never closed takes in the rows below it.
+    fn check_quotes(&mut self, cells: Cells) -> Result<()> {
+        let Some(cell) = cells.record.iter().find(|cell| cell.to_lowercase().contains(&self.row_start))
+        else {
+            return Ok(());
+        };
+        let start = excerpt(cell.lines().next().unwrap_or_default());
+        if cells.record.len() != cells.header.len() {
+            return Err(Error::invalid(format!("The quote before {start:?} is not closed.")));
+        }
+        self.parsed
+            .warnings
+            .push((None, format!("The text {start:?} holds lines like rows. Is its quote closed?")));
+        Ok(())
+    }
+
     fn task(&mut self, cells: Cells) -> Row {
         let mut row = Row::default();
         let is_label = |word: &&str| word.len() > 1 && word.starts_with('@');
         let (labels, words): (Vec<_>, Vec<_>) = cells.get("CONTENT").split_whitespace().partition(is_label);
         row.set("title", words.join(" "));
-        let section = cut(self.section, 50);
+        let section = cut(&self.section, 50);
         row.set(
             "labels",
             labels
@@ -144,13 +190,19 @@ impl Reader<'_> {
         row.parent = self.above.last().map(|(_, identity)| identity.clone());
         let when = self.schedule(&mut row, cells);
         let parent = row.parent.as_deref().unwrap_or_default();
-        row.identity =
-            self.twins.tell_apart(&[self.section, parent, &words.join(" "), cells.get("DESCRIPTION"), &when]);
+        row.identity = self.twins.tell_apart(&[
+            &self.section,
+            parent,
+            &words.join(" "),
+            cells.get("DESCRIPTION"),
+            &when,
+        ]);
         self.above.push((indent, row.identity.clone()));
+        let why = "row has more cells than the header. Text that holds the separator needs quotes.";
         if cells.record.iter().skip(cells.header.len()).any(|cell| !cell.is_empty()) {
-            row.verdict = Some(Verdict::Fail(
-                "Its row has more cells than the header. Text that holds the separator needs quotes.".into(),
-            ));
+            row.verdict = Some(Verdict::Fail(format!("Its {why}")));
+        } else if cells.record.len() > cells.header.len() {
+            self.warn(&row, &format!("its {why}"));
         }
         row
     }
@@ -167,13 +219,13 @@ impl Reader<'_> {
                 ("DATE", date)
             }
         };
-        let language = cells.get(&format!("{column}_LANG")).to_lowercase();
-        let is_understood = language.is_empty()
-            || language.starts_with("en")
-            || !text.contains(|letter: char| letter.is_alphabetic() && letter != 'T');
-        let Some(read) = schedule::read(text, &self.dates).filter(|_| is_understood) else {
+        let language = cells.language(column);
+        let dates = Dates { today: self.cx.today(), order: self.orders.get(&language).copied().flatten() };
+        let is_understood =
+            language == "en" || !text.contains(|letter: char| letter.is_alphabetic() && letter != 'T');
+        let Some(read) = schedule::read(text, &dates).filter(|_| is_understood) else {
             row.remark(&format!("Due: {text}"));
-            let why = if self.dates.is_ambiguous(text) {
+            let why = if dates.is_ambiguous(text) {
                 "could have the day or the month first. Write it as YYYY-MM-DD"
             } else {
                 "was not understood"
@@ -190,7 +242,16 @@ impl Reader<'_> {
         row.set("dueDate", read.day);
         row.set("dueTime", read.time);
         row.set("repeat", &read.repeat);
-        let is_fixed = read.repeat.is_none() && text.contains(&read.day.date().format("%Y").to_string());
-        if is_fixed { format!("{} {:?}", read.day, read.time) } else { text.into() }
+        // Read on another day, a date stays whole, one without a year keeps its month and day, and "tomorrow" neither.
+        let later = dates.today.plus(800).and_then(|today| schedule::read(text, &Dates { today, ..dates }));
+        let as_then = |form: &&str| {
+            later.as_ref().is_some_and(|later| {
+                later.day.date().format(form).to_string() == read.day.date().format(form).to_string()
+            })
+        };
+        match ["%F", "%m-%d"].into_iter().find(as_then).filter(|_| read.repeat.is_none()) {
+            Some(form) => format!("{} {:?}", read.day.date().format(form), read.time),
+            None => text.into(),
+        }
     }
 }

@@ -17,7 +17,7 @@ named_enum! {
     pub enum Format { Auto = "auto", Json = "daybook-json", Ics = "ics", Todoist = "todoist-csv" }
 }
 
-fn parse(cx: Context, content: &str, format: Format) -> Result<(&'static str, Parsed)> {
+fn parse(cx: Context, content: &str, format: Format, most: usize) -> Result<(&'static str, Parsed)> {
     let text = plain(content);
     let begins_calendar = |line: &str| line.trim().eq_ignore_ascii_case("BEGIN:VCALENDAR");
     let format = match format {
@@ -27,29 +27,14 @@ fn parse(cx: Context, content: &str, format: Format) -> Result<(&'static str, Pa
         given => given,
     };
     let parsed = match format {
-        Format::Json => json::parse(&text, cx),
-        Format::Ics => calendar::parse(&text, cx),
-        Format::Todoist => todoist::parse(&text, cx),
+        Format::Json => json::parse(&text, cx, most),
+        Format::Ics => calendar::parse(&text, cx, most),
+        Format::Todoist => todoist::parse(&text, cx, most),
         Format::Auto => Err(Error::invalid(
             "The file is not a Daybook JSON export, an iCalendar file, or a Todoist CSV with the columns TYPE and CONTENT.",
         )),
     };
     Ok((format.as_str(), parsed?))
-}
-
-async fn import(
-    change: &mut Change<'_>,
-    (format, parsed): (&str, Parsed),
-    project: Option<ProjectRef>,
-    most: usize,
-) -> Result<Report> {
-    if parsed.rows.len() > most {
-        return Err(Error::invalid(format!(
-            "There are {} tasks, and one import takes {most}. Split them up.",
-            parsed.rows.len()
-        )));
-    }
-    engine::run(change, format, parsed, project).await
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -86,9 +71,10 @@ impl ChangeTool for ImportPlan {
 
     async fn run(self, change: &mut Change<'_>) -> Result<Imported> {
         change.has_effect(Effect::Use("import_backlog", "add_task"));
-        let parsed = parse(change.context, &self.content, self.format.unwrap_or(Format::Auto))?;
+        let (format, parsed) =
+            parse(change.context, &self.content, self.format.unwrap_or(Format::Auto), MOST_TASKS)?;
         let Report { format, total, created, tasks, skipped, failed, warnings } =
-            import(change, parsed, self.project_id, MOST_TASKS).await?;
+            engine::run(change, format, parsed, self.project_id).await?;
         Ok(Imported {
             format,
             total,
@@ -135,9 +121,9 @@ impl ChangeTool for ImportBacklog {
 
     async fn run(self, change: &mut Change<'_>) -> Result<ImportedBacklog> {
         change.has_effect(Effect::Use(Self::ABOUT.name, "add_task"));
-        let parsed = (backlog::FORMAT, backlog::parse(&self.files.0, change.context));
+        let parsed = backlog::parse(&self.files.0, change.context);
         let Report { format, total, created, tasks, skipped, failed, warnings } =
-            import(change, parsed, self.project_id, MOST_TASKS).await?;
+            engine::run(change, backlog::FORMAT, parsed, self.project_id).await?;
         Ok(ImportedBacklog { format, files: total, created, tasks, skipped, failed, warnings })
     }
 }
@@ -159,11 +145,13 @@ impl ChangeTool for ImportFiles {
     type Output = Report;
 
     async fn run(self, change: &mut Change<'_>) -> Result<Report> {
-        let parsed = match self.files.0.as_slice() {
-            [file] if !backlog::is_markdown(&file.path) => parse(change.context, file.text(), Format::Auto)?,
+        let (format, parsed) = match self.files.0.as_slice() {
+            [file] if !backlog::is_markdown(&file.path) => {
+                parse(change.context, file.text(), Format::Auto, MOST_TASKS_IN_PERSON)?
+            }
             files => (backlog::FORMAT, backlog::parse(files, change.context)),
         };
-        let mut report = import(change, parsed, self.project_id, MOST_TASKS_IN_PERSON).await?;
+        let mut report = engine::run(change, format, parsed, self.project_id).await?;
         report.tasks.truncate(SAMPLE);
         Ok(report)
     }

@@ -21,8 +21,9 @@ pub const IMPORT: &str = "import_files";
 /// Of each list in a report.
 const MOST_SHOWN: usize = 200;
 
-const DOWNLOADS: [(&str, &str, &str); 4] = [
-    ("json", "JSON", "Everything, with history. Daybook can import it"),
+const DOWNLOADS: [(&str, &str, &str); 5] = [
+    ("json", "JSON", "Everything, with the trash and history"),
+    ("tasks", "JSON, to move", "Only projects and tasks, for another Daybook to import"),
     ("markdown", "Markdown", "The plan, to read or print"),
     ("ics", "Calendar", "The dated tasks, once"),
     ("backlog", "Backlog.md", "A folder for a repository, as a tar archive"),
@@ -32,6 +33,7 @@ pub async fn download(visit: &Visit<'_>, mut session: Session<'_>, format: &str)
     session.confirm().await?;
     let export = match Format::ALL.iter().find(|known| known.as_str() == format) {
         Some(format) => Export::Plan(*format),
+        None if format == "tasks" => Export::Tasks,
         None if format == "backlog" => {
             Export::Backlog(tool::<ExportBacklog>(json!({ "includeArchived": true }))?.into())
         }

@@ -98,7 +98,10 @@ impl<'a> Visit<'a> {
             }
         })?;
         let form = match self.request.header(header::CONTENT_TYPE).filter(|_| is_upload) {
-            Some(content_type) => upload::read(content_type, body).await?,
+            Some(content_type) => {
+                let languages = self.request.header(header::ACCEPT_LANGUAGE).unwrap_or_default();
+                upload::read(content_type, languages, body).await?
+            }
             None => Form::parse(body),
         };
         // Hashes are compared, so that the time taken says nothing of the token.

@@ -14,7 +14,8 @@ const MOST_FILE_BYTES: usize = 4 << 20;
 /// The field that holds every file, as a JSON list of `{path, content}`.
 pub const FILES: &str = "files";
 
-pub async fn read(content_type: &str, body: Vec<u8>) -> Result<Form> {
+/// `languages` is the `Accept-Language` header.
+pub async fn read(content_type: &str, languages: &str, body: Vec<u8>) -> Result<Form> {
     let broken = |_| Error::invalid("The upload did not arrive whole. Try again.");
     let body = stream::iter([Ok::<_, std::convert::Infallible>(body)]);
     let mut parts = multer::Multipart::new(body, multer::parse_boundary(content_type).map_err(broken)?);
@@ -25,12 +26,12 @@ pub async fn read(content_type: &str, body: Vec<u8>) -> Result<Form> {
             // A field in which no file was chosen.
             (_, Some(path)) if path.is_empty() => {}
             (_, Some(path)) => {
-                let bytes = part.bytes().await.map_err(broken)?;
+                let bytes = wanted(&path.to_lowercase(), &part.bytes().await.map_err(broken)?);
                 size += bytes.len();
                 if size > MOST_FILE_BYTES {
                     return Err(too_large());
                 }
-                files.push(json!({ "path": path, "content": decode(&bytes) }));
+                files.push(json!({ "path": path, "content": decode(&bytes, languages) }));
             }
         }
     }
@@ -45,8 +46,35 @@ pub fn too_large() -> Error {
     ))
 }
 
-fn decode(bytes: &[u8]) -> String {
+/// The bytes of a file that are to be read as text.
+fn wanted(path: &str, bytes: &[u8]) -> Vec<u8> {
+    // A folder brings its pictures too, of which the report needs only the names.
+    if path.contains('/') && !path.ends_with(".md") && !path.ends_with(".yml") {
+        return Vec::new();
+    }
+    // A calendar's lines may be folded in the middle of a letter.
+    let mut whole = Vec::with_capacity(bytes.len());
+    for line in bytes.split_inclusive(|byte| *byte == b'\n') {
+        match line {
+            [b' ' | b'\t', rest @ ..] if path.ends_with(".ics") && matches!(rest, [0x80..0xC0, ..]) => {
+                whole.truncate(whole.trim_ascii_end().len());
+                whole.extend(rest);
+            }
+            _ => whole.extend(line),
+        }
+    }
+    whole
+}
+
+/// A few letters cannot tell the older encodings apart, and a spreadsheet saves in that of its country.
+fn decode(bytes: &[u8], languages: &str) -> String {
+    let country = languages
+        .split([',', ';'])
+        .next()
+        .and_then(|tag| tag.split_once('-'))
+        .map(|(_, it)| it.to_lowercase());
+    let country = country.filter(|it| it.len() == 2 && it.bytes().all(|byte| byte.is_ascii_lowercase()));
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow).decode(bytes).0.into_owned()
+    detector.guess(country.as_deref().map(str::as_bytes), Utf8Detection::Allow).decode(bytes).0.into_owned()
 }

@@ -15,7 +15,8 @@ use crate::web::http::{Request, Unreadable};
 type Gathered = IndexMap<String, Box<RawValue>>;
 
 pub async fn gather(request: &mut Request, route: &Route, tool: &Tool) -> Result<String, Box<Problem>> {
-    let mut all = if route.has_body() { body(request, route).await? } else { Gathered::new() };
+    // A DELETE needs no body, but one that asks for a dry run must not be ignored.
+    let mut all = if route.method == "GET" { Gathered::new() } else { body(request, route).await? };
     let mut add = |name: &str, value: Value, place: &str| {
         let is_same = |known: &RawValue| {
             serde_json::from_str::<Value>(known.get())
@@ -31,7 +32,8 @@ pub async fn gather(request: &mut Request, route: &Route, tool: &Tool) -> Result
     };
     let query = Form::parse(request.uri.query().unwrap_or_default());
     for (name, value) in query.0.iter().filter(|(name, _)| !route.lists.contains(&name.as_str())) {
-        add(name, json!(value), "the query")?;
+        let is_bare_switch = name == "dryRun" && value.is_empty();
+        add(name, json!(if is_bare_switch { "true" } else { value }), "the query")?;
     }
     for name in route.lists {
         // Only a single one is split, so that repeating the name can give a label that holds a comma.

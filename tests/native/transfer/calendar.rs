@@ -79,10 +79,74 @@ fn todos_and_events_become_tasks_however_the_file_was_saved() {
 #[test]
 fn a_cut_or_endlessly_nested_calendar_is_refused() {
     let owner = World::new().owner();
-    for (file, words) in
-        [(FILE.replace("END:VCALENDAR", ""), "ends early"), ("BEGIN:VCALENDAR\n".repeat(100_000), "nested")]
-    {
+    for (file, words) in [
+        (FILE.replace("END:VCALENDAR", ""), "ends early"),
+        ("BEGIN:VCALENDAR\n".repeat(100_000), "nested"),
+        (format!("BEGIN:VCALENDAR\n{}", "BEGIN:A\nEND:ABEGIN:A\n".repeat(20_000)), "without its BEGIN"),
+        (format!("BEGIN:VCALENDAR\n{}", "BEGIN:VTODO\nEND:VTODO\n".repeat(2001)), "over 2000 entries"),
+    ] {
         assert!(owner.rest("POST", "import", json!({ "content": file }), &[]).text.contains(words));
+    }
+}
+
+#[test]
+fn each_entry_is_read_as_its_program_meant_it_or_fails_alone() {
+    let alarm = |trigger: &str| format!("BEGIN:VALARM\nTRIGGER{trigger}\nEND:VALARM");
+    let monday_to_friday = "DTSTART:20270405T090000Z\nDUE:20270409T090000Z";
+    let cases = [
+        (
+            "VTODO",
+            format!("{monday_to_friday}\n{}", alarm(":-PT15M")),
+            json!({ "reminders": [{ "minutesBefore": 5775 }] }),
+        ),
+        (
+            "VTODO",
+            format!("{monday_to_friday}\n{}", alarm(";RELATED=END:-PT15M")),
+            json!({ "reminders": [{ "minutesBefore": 15 }] }),
+        ),
+        (
+            "VTODO",
+            format!("{monday_to_friday}\nRRULE:FREQ=WEEKLY;BYDAY=MO"),
+            json!({ "rrule": "FREQ=WEEKLY;BYDAY=FR" }),
+        ),
+        (
+            "VTODO",
+            "DTSTART;VALUE=DATE:20270405\nDURATION:P7D".into(),
+            json!({ "dueDate": "2027-04-12", "dueTime": null }),
+        ),
+        ("VEVENT", "DTSTART;VALUE=DATE:20270405\nDURATION:P7D".into(), json!({ "dueDate": "2027-04-05" })),
+        (
+            "VEVENT",
+            "DTSTART;TZID=Asia/Tokyo:20270501T060000\nRRULE:FREQ=MONTHLY".into(),
+            json!({ "rrule": null, "note": "Repeats: FREQ=MONTHLY" }),
+        ),
+        (
+            "VEVENT",
+            "DTSTART;TZID=\"(UTC-05:00) Eastern Time (US & Canada)\":20270701T090000".into(),
+            json!({ "dueTime": "13:00" }),
+        ),
+        (
+            "VEVENT",
+            format!("DTSTART:20270405\n{}", alarm(":19760401T005545Z\nACTION:NONE")),
+            json!({ "reminders": null }),
+        ),
+        (
+            "VEVENT",
+            "ORGANIZER;CN=\"Jo \"J\" B\":mailto:jo@example.com\nDESCRIPTION:One\nTwo".into(),
+            json!({ "note": "One\nTwo" }),
+        ),
+        ("VTODO", "UID:theirs".into(), json!({ "title": "✓ the boxes", "status": "todo" })),
+    ];
+    let broken = ["DESCRIPTION;ENCODING=QUOTED-PRINTABLE:Caf=C3=A9", "LOCATION;ALTREP=\"a \"b\" c\":Here"]
+        .map(|line| format!("BEGIN:VTODO\nSUMMARY:Broken\n{line}\nEND:VTODO\n"))
+        .concat();
+    for (kind, lines, wanted) in cases {
+        let report = World::new().owner().import(&format!(
+            "BEGIN:VCALENDAR\n{broken}BEGIN:{kind}\nSUMMARY:✓ the boxes\n{lines}\nEND:{kind}\nEND:VCALENDAR"
+        ));
+        assert_has(&report["tasks"][0], wanted);
+        assert_eq!(each(&report["failed"], "title"), json!(["Broken", "Broken"]));
+        assert_eq!(report["warnings"] == json!([]), !lines.contains("Tokyo"), "{lines}");
     }
 }
 

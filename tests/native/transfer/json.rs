@@ -144,7 +144,7 @@ fn a_resaved_file_reads_the_same_and_an_unreadable_one_names_the_cause() {
         ("{\"version\": 1,", "not valid JSON"),
         (r#"{"version":2,"tasks":[]}"#, "`version`"),
         ("Dear diary", "Todoist"),
-        (&many, "2001 tasks"),
+        (&many, "over 2000 entries"),
     ] {
         let reply = owner.rest("POST", "import", json!({ "content": file }), &[]);
         assert!(
@@ -153,4 +153,42 @@ fn a_resaved_file_reads_the_same_and_an_unreadable_one_names_the_cause() {
             reply.text
         );
     }
+}
+
+#[test]
+fn an_empty_deletion_time_or_a_huge_number_loses_no_task() {
+    let tasks = json!([{ "title": "A", "deletedAt": "" }, { "title": "B", "deletedAt": false, "ref": 1_000_000_001 }]);
+    let report = World::new().owner().import(&json!({ "version": 1, "tasks": tasks }).to_string());
+    assert_eq!(each(&report["tasks"], "ref"), json!([1, 2]));
+}
+
+#[test]
+fn an_import_obeys_the_rule_on_each_tool_whose_work_it_does() {
+    for (tool, fields) in [
+        ("complete_task", json!({ "status": "done" })),
+        ("set_status", json!({ "status": "doing" })),
+        ("set_now", json!({ "status": "doing", "isNow": true })),
+        ("archive_task", json!({ "archivedAt": 1_700_000_000_000_i64 })),
+    ] {
+        let world = World::new();
+        let agent = world.key(json!({ "name": "Agent", "scope": "full" }));
+        world.owner().rule(&agent, tool, "deny");
+        let status = |fields: &Value| {
+            let file = json!({ "version": 1, "tasks": [with(fields, json!({ "title": "A" }))] });
+            agent.rest("POST", "import", json!({ "content": file.to_string() }), &[]).status
+        };
+        assert_eq!([status(&fields), status(&json!({}))], [403, 200], "{tool}");
+    }
+}
+
+#[test]
+fn the_export_for_moving_leaves_out_the_trash_and_history() {
+    let owner = World::new().owner();
+    for title in ["Kept", "Trashed"] {
+        owner.add(json!({ "title": title }));
+    }
+    owner.on(2, "delete_task", json!({}));
+    let file = Browser::signed_in(&owner.world).get("/export/tasks").text;
+    assert!(!file.contains("Trashed") && !file.contains("events"), "{file}");
+    assert_eq!(each(&owner.world.stranger().import(&file)["tasks"], "title"), json!(["Kept"]));
 }

@@ -89,15 +89,18 @@ fn quoted_where_needed(line: &str) -> String {
     let (lead, value) = line.split_at(start);
     let value = value.trim();
     let is_plain = !value.starts_with(['"', '\'', '[', '{', '|', '>', '&', '!', '#']);
-    let is_tagged_title = lead.eq_ignore_ascii_case("title: ") && value.starts_with('[');
+    let is_title = lead.eq_ignore_ascii_case("title: ");
+    let is_marked_title = is_title && (value.starts_with(['[', '#']) || (is_plain && value.contains(" #")));
+    let is_bare_list = is_plain && lead.eq_ignore_ascii_case("labels: ") && value.contains(',');
     let has_bare_handle =
         value.starts_with('[') && value.split(['[', ',']).any(|item| item.trim_start().starts_with('@'));
-    if is_tagged_title
+    if is_marked_title
         || (is_plain
+            && !is_bare_list
             && (value.starts_with(['@', '`', '*', '%']) || value.contains(": ") || value.ends_with(':')))
     {
         format!("{lead}{}", serde_json::Value::from(value))
-    } else if has_bare_handle {
+    } else if has_bare_handle || is_bare_list {
         let items =
             value.trim_matches(['[', ']']).split(',').map(|item| item.trim().trim_matches(['"', '\'']));
         format!("{lead}{}", items.collect::<serde_json::Value>())

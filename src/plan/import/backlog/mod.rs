@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
 use serde_json::json;
 
-use super::{Parsed, Row, Verdict, plain};
+use super::{Parsed, Row, plain};
 use crate::kernel::prelude::*;
 use crate::plan::task::{Priority, Status};
 use header::Header;
@@ -92,7 +92,8 @@ pub(super) fn parse<const MOST: usize>(files: &[File<MOST>], cx: Context) -> Par
     }
     let mut rows: Vec<_> =
         files.iter().map(|file| Row { path: Some(file.path.0.clone()), ..reader.row(file) }).collect();
-    rows.sort_by_cached_key(|row| natural(&row.identity));
+    // Of two files with one id the first is taken, and an archived task's id may have been given out again.
+    rows.sort_by_cached_key(|row| (natural(&row.identity), row.carried.contains_key("archivedAt")));
     if !reader.unused.is_empty() {
         let keys = reader.unused.into_iter().take(30).collect::<Vec<_>>().join(", ");
         reader
@@ -173,10 +174,7 @@ impl Reader<'_> {
         let (header, body) = match Header::split(&text) {
             None => return Row::skipped("", "It has no header between two lines of ---."),
             Some((Err(why), _)) => {
-                return Row {
-                    verdict: Some(Verdict::Fail(format!("Its header cannot be read: {why}."))),
-                    ..Row::default()
-                };
+                return Row::failed("", format!("Its header cannot be read: {why}."));
             }
             Some((Ok(header), body)) => (header, body),
         };

@@ -1,116 +1,55 @@
 //! iCalendar: each `VTODO` and `VEVENT` is a task.
 
+mod entry;
+
 use std::collections::HashSet;
 
 use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
-use icalendar::parser::{self, Component, Property};
+use icalendar::parser::{self, Property};
 use serde_json::{Value, json};
+use strum::IntoEnumIterator;
+use windows_timezones::WindowsTimezone;
 
 use super::{Parsed, Row, Twins, Verdict};
 use crate::kernel::ids;
 use crate::kernel::prelude::*;
-use crate::plan::repeat::{Origin, Repeat};
+use crate::plan::repeat::{Origin, Period, Repeat};
+use entry::{Entry, parameter};
 
-/// A calendar, an event and an alarm are three. The parser recurses, so more is refused first.
-const MOST_DEPTH: usize = 8;
 const MOST_REMINDERS: usize = 5;
+/// Ends the ids in our own export.
+const OURS: &str = "@daybook";
 
-pub(super) fn parse(text: &str, cx: Context) -> Result<Parsed> {
-    let text = regular(text)?;
-    let calendars = parser::read_calendar_simple(&text).map_err(|error| {
-        Error::invalid(format!(
-            "The calendar cannot be read at {:?}.",
-            excerpt(error.input.trim_start().lines().next().unwrap_or("its end"))
-        ))
-    })?;
-    let entries = || {
-        calendars
-            .iter()
-            .flat_map(|it| &it.components)
-            .filter(|it| it.name == "VTODO" || it.name == "VEVENT")
-            .map(Entry)
-    };
-    let uids: HashSet<_> = entries().filter_map(|entry| entry.text("UID")).collect();
+pub(super) fn parse(text: &str, cx: Context, most: usize) -> Result<Parsed> {
+    let texts = entry::split(text, most)?;
+    let entries: Vec<_> = texts.iter().map(|text| entry::parse(text)).collect();
+    let uids: HashSet<_> = entries.iter().flatten().filter_map(|it| Entry(it).text("UID")).collect();
     let mut reader = Reader { cx, parsed: Parsed::default(), twins: Twins::default() };
-    for entry in entries() {
-        let title = entry.text("SUMMARY").unwrap_or_default();
-        // Our own export gives some series several events, whose ids begin with the first one's.
-        let first = entry
-            .text("UID")
-            .and_then(|uid| uid.strip_suffix("@daybook")?.get(..36).filter(|_| uid.len() > 44));
-        let row = match entry.word("STATUS").as_str() {
-            "CANCELLED" => Row::skipped(title, "It was cancelled."),
-            _ if entry.get("RECURRENCE-ID").is_some() => {
-                Row::skipped(title, "It is a change to one occurrence of a series.")
-            }
-            _ if first.is_some_and(|id| uids.contains(format!("{id}@daybook").as_str())) => {
-                Row::skipped(title, "It is a later occurrence of a series.")
-            }
-            _ => reader.row(entry),
+    for (entry, text) in entries.iter().zip(&texts) {
+        let row = match entry.as_ref().map(Entry) {
+            Err(why) => Row::failed(entry::rough_title(text), why),
+            Ok(entry) => match reason_to_skip(entry, &uids) {
+                Some(reason) => Row::skipped(entry.text("SUMMARY").unwrap_or_default(), reason),
+                None => reader.row(entry),
+            },
         };
         reader.parsed.rows.push(row);
     }
     Ok(reader.parsed)
 }
 
-/// Unfolded, with names in upper case and without empty lines, as the parser needs it.
-fn regular(text: &str) -> Result<String> {
-    let (mut regular, mut depth) = (String::new(), 0_usize);
-    for line in
-        parser::unfold(&text.lines().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")).lines()
-    {
-        let (name, rest) = line.split_at(line.find([':', ';']).unwrap_or(line.len()));
-        let name = name.trim().to_ascii_uppercase();
-        match name.as_str() {
-            "BEGIN" if depth == MOST_DEPTH => {
-                return Err(Error::invalid(format!("The calendar is nested over {MOST_DEPTH} deep.")));
-            }
-            "BEGIN" => depth += 1,
-            _ if depth == 0 || line.trim().is_empty() => continue,
-            "END" => depth -= 1,
-            _ => {}
+fn reason_to_skip(entry: Entry, uids: &HashSet<&str>) -> Option<&'static str> {
+    // Our own export gives some series several events, whose ids begin with the first one's.
+    let first =
+        entry.text("UID").and_then(|uid| uid.strip_suffix(OURS)?.get(..36).filter(|_| uid.len() > 44));
+    match entry.word("STATUS").as_str() {
+        "CANCELLED" => Some("It was cancelled."),
+        _ if entry.get("RECURRENCE-ID").is_some() => Some("It is a change to one occurrence of a series."),
+        _ if uids.contains(format!("{}{OURS}", first?).as_str()) => {
+            Some("It is a later occurrence of a series.")
         }
-        let rest = if name == "BEGIN" || name == "END" {
-            rest.replace(' ', "").trim().to_ascii_uppercase()
-        } else {
-            rest.into()
-        };
-        regular.extend([&name, &rest, "\n"]);
+        _ => None,
     }
-    match (regular.is_empty(), depth) {
-        (true, _) => Err(Error::invalid("The file has no BEGIN:VCALENDAR, so it is not a calendar.")),
-        (_, 0) => Ok(regular),
-        _ => Err(Error::invalid("The calendar ends early: a BEGIN has no END.")),
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Entry<'a>(&'a Component<'a>);
-
-impl<'a> Entry<'a> {
-    fn all(self, name: &'static str) -> impl Iterator<Item = &'a Property<'a>> {
-        self.0
-            .properties
-            .iter()
-            .filter(move |property| property.name == name && !property.val.as_str().trim().is_empty())
-    }
-
-    fn get(self, name: &'static str) -> Option<&'a Property<'a>> {
-        self.all(name).next()
-    }
-
-    fn text(self, name: &'static str) -> Option<&'a str> {
-        self.get(name).map(|property| property.val.as_str().trim())
-    }
-
-    fn word(self, name: &'static str) -> String {
-        self.text(name).unwrap_or_default().to_ascii_uppercase()
-    }
-}
-
-fn parameter<'a>(property: &'a Property, name: &str) -> Option<&'a str> {
-    let found = property.params.iter().find(|parameter| parameter.key.as_str().eq_ignore_ascii_case(name))?;
-    Some(found.val.as_ref()?.as_str().trim_matches('"'))
 }
 
 struct Reader<'a> {
@@ -119,11 +58,26 @@ struct Reader<'a> {
     twins: Twins,
 }
 
-/// A moment on the user's clock, and how many days that is from the day in the file.
+/// A moment on the user's clock, and its day as the file has it.
+#[derive(Clone, Copy)]
 struct Moment {
     local: NaiveDateTime,
     is_timed: bool,
-    shift: i64,
+    written: NaiveDate,
+}
+
+impl Moment {
+    fn after(self, length: TimeDelta) -> Option<Self> {
+        let is_timed = self.is_timed || length.num_seconds() % 86_400 != 0;
+        Some(Self { local: self.local.checked_add_signed(length)?, is_timed, ..self })
+    }
+}
+
+/// What an entry's alarms and repeat rule count from, and when its task is due.
+struct Span {
+    start: Moment,
+    end: Moment,
+    due: Moment,
 }
 
 impl Reader<'_> {
@@ -136,7 +90,7 @@ impl Reader<'_> {
     fn moment(&mut self, property: &Property) -> Option<Moment> {
         let text = property.val.as_str().trim().to_ascii_uppercase().replace(['-', ':'], "");
         if let Ok(day) = NaiveDate::parse_from_str(&text, "%Y%m%d") {
-            return Some(Moment { local: day.and_time(NaiveTime::MIN), is_timed: false, shift: 0 });
+            return Some(Moment { local: day.and_time(NaiveTime::MIN), is_timed: false, written: day });
         }
         let given = NaiveDateTime::parse_from_str(text.trim_end_matches('Z'), "%Y%m%dT%H%M%S").ok()?;
         let own = self.cx.caller.timezone;
@@ -152,7 +106,17 @@ impl Reader<'_> {
             }),
         };
         let local = if zone == own { given } else { own.local(zone.instant(given)) };
-        Some(Moment { local, is_timed: true, shift: (local.date() - given.date()).num_days() })
+        Some(Moment { local, is_timed: true, written: given.date() })
+    }
+
+    /// A to-do is due at its end, and an event at its start.
+    fn span(&mut self, entry: Entry) -> Option<Span> {
+        let [start, due, end] = ["DTSTART", "DUE", "DTEND"].map(|name| Some(self.moment(entry.get(name)?)));
+        let due = due.map_or(Some(None), |read| read.map(Some))?;
+        let start = start.flatten().or(due)?;
+        let lasting = || start.after(duration(entry.text("DURATION")?)?);
+        let end = due.or(end.flatten()).or_else(lasting).unwrap_or(start);
+        Some(Span { start, end, due: if due.is_some() || entry.0.name == "VTODO" { end } else { start } })
     }
 
     fn instant(&mut self, entry: Entry, name: &'static str) -> Option<Millis> {
@@ -168,7 +132,7 @@ impl Reader<'_> {
                 Some(uid) => format!("ics {uid}"),
                 None => self.twins.tell_apart(&[summary, when.map_or("", |it| it.val.as_str())]),
             },
-            id: uid.and_then(|uid| ids::parse(uid.strip_suffix("@daybook")?)),
+            id: uid.and_then(|uid| ids::parse(uid.strip_suffix(OURS)?)),
             ..Row::default()
         };
         let is_parent = |link: &&Property| {
@@ -179,7 +143,8 @@ impl Reader<'_> {
             .find(is_parent)
             .filter(|_| entry.0.name == "VTODO")
             .map(|link| format!("ics {}", link.val.as_str().trim()));
-        row.set("title", summary.strip_prefix("✓ ").unwrap_or(summary));
+        let ticked = summary.strip_prefix("✓ ").filter(|_| row.id.is_some());
+        row.set("title", ticked.unwrap_or(summary));
         row.remark(without_number(entry.text("DESCRIPTION").unwrap_or_default()));
         entry.text("LOCATION").into_iter().for_each(|place| row.remark(&format!("Location: {place}")));
         match entry.text("URL") {
@@ -195,9 +160,8 @@ impl Reader<'_> {
             "priority",
             rank.map(|rank| ["high", "medium", "low"].get(usize::from(rank >= 5) + usize::from(rank > 5))),
         );
-        let is_done = summary.starts_with("✓ ")
-            || entry.word("STATUS") == "COMPLETED"
-            || entry.get("COMPLETED").is_some();
+        let is_done =
+            ticked.is_some() || entry.word("STATUS") == "COMPLETED" || entry.get("COMPLETED").is_some();
         row.carry(
             "status",
             if is_done {
@@ -214,12 +178,12 @@ impl Reader<'_> {
             self.instant(entry, "COMPLETED").or_else(|| self.instant(entry, "LAST-MODIFIED")),
         );
 
-        let due = when.and_then(|when| self.moment(when));
-        match (&due, when) {
-            (Some(due), _) => {
+        let span = self.span(entry);
+        match (&span, when) {
+            (Some(span @ Span { due, .. }), _) => {
                 row.set("dueDate", due.local.date().to_string());
                 row.set("dueTime", due.is_timed.then(|| ClockTime(due.local.time())));
-                self.reminders(&mut row, entry, due);
+                self.reminders(&mut row, entry, span);
             }
             (None, Some(when)) => {
                 row.verdict = Some(Verdict::Fail(format!(
@@ -230,11 +194,11 @@ impl Reader<'_> {
             }
             (None, None) => {}
         }
-        self.repeat(&mut row, entry, due.as_ref());
+        self.repeat(&mut row, entry, span.as_ref());
         row
     }
 
-    fn repeat(&mut self, row: &mut Row, entry: Entry, due: Option<&Moment>) {
+    fn repeat(&mut self, row: &mut Row, entry: Entry, span: Option<&Span>) {
         let Some(rule) = entry
             .text("RRULE")
             .or(entry.text("X-DAYBOOK-RRULE"))
@@ -243,15 +207,20 @@ impl Reader<'_> {
             return;
         };
         // Calendars spell a birthday with its month and day, which the start already gives.
-        let implied = due
+        let first = span.map(|span| span.start.written);
+        let implied = first
             .filter(|_| rule.contains("FREQ=YEARLY"))
-            .map(|due| [format!("BYMONTH={}", due.local.month()), format!("BYMONTHDAY={}", due.local.day())]);
+            .map(|day| [format!("BYMONTH={}", day.month()), format!("BYMONTHDAY={}", day.day())]);
         let implied = implied.filter(|[month, _]| rule.split(';').any(|part| part == month));
         let parts: Vec<_> =
             rule.split(';').filter(|part| !implied.iter().flatten().any(|known| known == part)).collect();
         let read = Repeat::from_rrule(&parts.join(";"), self.cx.caller.timezone).ok();
         let title = excerpt(&row.title());
-        match read.and_then(|read| shifted(read, due.map_or(0, |due| due.shift))) {
+        let moved = |read| match span {
+            Some(span) => shifted(read, span.start.written, span.due.local.date()),
+            None => Some(read),
+        };
+        match read.and_then(moved) {
             Some(read) => row.set(
                 "repeat",
                 Repeat {
@@ -271,12 +240,14 @@ impl Reader<'_> {
         }
     }
 
-    fn reminders(&mut self, row: &mut Row, entry: Entry, due: &Moment) {
-        let triggers: Vec<_> =
-            entry.0.components.iter().filter_map(|alarm| Entry(alarm).get("TRIGGER")).collect();
+    fn reminders(&mut self, row: &mut Row, entry: Entry, &Span { start, end, due }: &Span) {
+        // Apple gives an entry without alarms one that does nothing.
+        let alarms = entry.0.components.iter().map(Entry).filter(|alarm| alarm.word("ACTION") != "NONE");
+        let triggers: Vec<_> = alarms.filter_map(|alarm| alarm.get("TRIGGER")).collect();
         let mut reminder = |trigger: &&Property| {
+            let is_from_end = parameter(trigger, "RELATED").is_some_and(|it| it.eq_ignore_ascii_case("END"));
             let at = match duration(trigger.val.as_str()) {
-                Some(offset) => due.local.checked_add_signed(offset)?,
+                Some(offset) => if is_from_end { end } else { start }.after(offset)?.local,
                 None => self.moment(trigger)?.local,
             };
             match ((due.local - at).num_minutes(), (due.local.date() - at.date()).num_days()) {
@@ -296,23 +267,27 @@ impl Reader<'_> {
     }
 }
 
-/// An IANA name, perhaps after a vendor's path, or Outlook's name for a zone.
+/// An IANA name, perhaps after a vendor's path, or one of Outlook's names for a zone.
 fn zone_named(name: &str) -> Option<Zone> {
     let mut endings =
         [name].into_iter().chain(name.match_indices('/').filter_map(|(index, _)| name.get(index + 1..)));
+    let is_it = |zone: &WindowsTimezone| [zone.name(), zone.description()].contains(&name);
     endings
         .find_map(Zone::from_text)
-        .or_else(|| Zone::from_text(name.parse::<windows_timezones::WindowsTimezone>().ok()?.tzdb_id()))
+        .or_else(|| Zone::from_text(WindowsTimezone::iter().find(is_it)?.tzdb_id()))
 }
 
-/// The same series, for someone on whose clock it falls a day earlier or later.
-fn shifted(mut rule: Repeat, days: i64) -> Option<Repeat> {
+/// The same series, falling on `to` where the file's falls on `from`.
+fn shifted(mut rule: Repeat, from: NaiveDate, to: NaiveDate) -> Option<Repeat> {
+    let days = (to - from).num_days();
     for day in rule.weekdays.iter_mut().flat_map(|list| &mut list.0) {
         *day = Whole::new((day.get() - 1 + days).rem_euclid(7) + 1)?;
     }
     let skips_weeks = rule.interval.get() > 1 && rule.weekdays.as_ref().is_some_and(|list| list.0.len() > 1);
-    (days == 0 || (rule.month_day.is_none() && rule.weekday_of_month.is_none() && !skips_weeks))
-        .then_some(rule)
+    let meets_month_end = matches!(rule.every, Period::Month | Period::Year)
+        && (from.month() != to.month() || from.day().max(to.day()) > 28);
+    let names_day = rule.month_day.is_some() || rule.weekday_of_month.is_some();
+    (days == 0 || !(skips_weeks || meets_month_end || names_day)).then_some(rule)
 }
 
 fn duration(text: &str) -> Option<TimeDelta> {
