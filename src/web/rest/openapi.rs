@@ -55,7 +55,8 @@ fn operation(route: &Route, tool: &Tool, mut result: Value) -> Value {
         );
         parameters.push(json!({ "name": name, "in": "path", "required": true, "schema": schema }));
     }
-    let in_query = |name: &String| !route.has_body() || name == "dryRun";
+    let has_body = matches!(route.method, "POST" | "PATCH");
+    let in_query = |name: &String| !has_body || name == "dryRun";
     let (query, body): (Map<_, _>, Map<_, _>) = fields.into_iter().partition(|(name, _)| in_query(name));
     parameters.extend(query.iter().map(|(name, schema)| json!({ "name": name, "in": "query", "required": is_required(name), "schema": schema })));
     let is_on_task = route.path.contains("{taskId}");
@@ -107,6 +108,6 @@ fn operation(route: &Route, tool: &Tool, mut result: Value) -> Value {
     fields
         .into_iter()
         .chain(mcp_tool)
-        .chain((route.has_body() && !body.is_empty()).then_some(("requestBody", request)))
+        .chain((has_body && !body.is_empty()).then_some(("requestBody", request)))
         .collect()
 }

@@ -112,10 +112,6 @@ impl Route {
         given.next().is_none().then_some(arguments)
     }
 
-    pub fn has_body(&self) -> bool {
-        matches!(self.method, "POST" | "PATCH")
-    }
-
     pub fn most_body_bytes(&self) -> usize {
         if self.path.starts_with("/api/v1/import") { 2 << 20 } else { 256 << 10 }
     }
