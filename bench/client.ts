@@ -52,6 +52,21 @@ export function page(path: string): Exchange {
   return { method: "GET", path, headers: {} };
 }
 
+/** Imports a file in the console, with the token of the form on `shown`. */
+export function upload(shown: string, content: string): Exchange {
+  const parts = [
+    ["csrf", csrfOf(shown)],
+    ["do", "import_files"],
+    ['file; filename="tasks"', content],
+  ].map(([name, value]) => `--cut\r\nContent-Disposition: form-data; name=${name}\r\n\r\n${value}\r\n`);
+  const headers = { "content-type": "multipart/form-data; boundary=cut" };
+  return { method: "POST", path: "/import", headers, body: `${parts.join("")}--cut--` };
+}
+
+export function csrfOf(shown: string): string | undefined {
+  return /name="csrf" value="(.+?)"/.exec(shown)?.[1];
+}
+
 /** Times a request to its last byte. A refusal is an error, so that a quick failure never counts. */
 export function send(pool: Pool, key: string, exchange: Exchange): Promise<Timed> {
   const headers = { authorization: `Bearer ${key}`, ...exchange.headers };

@@ -3,7 +3,7 @@
 import { parseArgs } from "node:util";
 import { build } from "../scripts/lib/build.ts";
 import { fail } from "../scripts/lib/process.ts";
-import { type Exchange, page, rest, rpc } from "./client.ts";
+import { type Exchange, page, rest, rpc, upload } from "./client.ts";
 import { FILES, type Sample, samples } from "./data.ts";
 import { ALONE, COMPARED, MIX, type Row } from "./rows.ts";
 import { type Cost, type Daybook, type Server, startBaseline, startDaybook, startFloor } from "./servers.ts";
@@ -11,7 +11,7 @@ import { type Cost, type Daybook, type Server, startBaseline, startDaybook, star
 const GOAL = { mean: 2, row: 1.3 };
 const CLIENTS = 16;
 
-interface Result extends Cost {
+interface Result extends Partial<Cost> {
   name: string;
   daybookMs: number;
   baselineMs?: number;
@@ -130,6 +130,16 @@ async function* inBulk(folder: string): AsyncGenerator<Result> {
     );
     yield { ...result, peakMegabytes: await importing.peakMegabytes() };
   }
+  const { text: form } = await importing.send(page("/import"));
+  const wordy = samples(5000).map((task) => ({ ...task, note: "Some words. ".repeat(45) }));
+  // The last line of the log is the page's, so there is no cost to report.
+  const { name, daybookMs } = await measure(
+    "upload 5000 tasks, 3 MB",
+    [importing],
+    (n) => upload(form, FILES.csv(wordy, 100 + n)),
+    3,
+  );
+  yield { name, daybookMs, peakMegabytes: await importing.peakMegabytes() };
   await importing.stop();
   const exporting = await startDaybook(folder, samples(100_000), "cli");
   for (const format of ["json", "markdown", "ics", "backlog"]) {

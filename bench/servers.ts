@@ -10,7 +10,7 @@ import { Pool } from "undici";
 import { unstable_readConfig } from "wrangler";
 import { loadAdmin } from "../scripts/lib/admin.ts";
 import { MODULE } from "../scripts/lib/build.ts";
-import { type Exchange, rest, rpc, send, type Timed, tool } from "./client.ts";
+import { csrfOf, type Exchange, rest, rpc, send, type Timed, tool } from "./client.ts";
 import { chunks, DAY_MS, type Sample } from "./data.ts";
 
 const NO_LIMIT = "1000000000";
@@ -173,7 +173,7 @@ export async function startDaybook(build: string, tasks: Sample[], kind: "agent"
 async function signIn(pool: Pool, link: string): Promise<string> {
   const path = link.slice(link.indexOf("/sign-in"));
   const shown = await pool.request({ method: "GET", path });
-  const csrf = /name="csrf" value="(.+?)"/.exec(await shown.body.text())?.[1];
+  const csrf = csrfOf(await shown.body.text());
   const browser = `${shown.headers["set-cookie"]}`.split(";")[0];
   const headers = { cookie: browser, "content-type": "application/x-www-form-urlencoded" };
   const entered = await pool.request({ method: "POST", path, headers, body: `csrf=${csrf}` });

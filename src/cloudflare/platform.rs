@@ -31,7 +31,7 @@ extern "C" {
     async fn take(this: &Stub, request: &str) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(method, catch)]
-    async fn submit(this: &Stub, submission: &str) -> Result<JsValue, JsValue>;
+    async fn submit(this: &Stub, submission: JsValue) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(method, catch)]
     async fn wake(this: &Stub, workspace: &str) -> Result<JsValue, JsValue>;
@@ -131,8 +131,9 @@ impl Network for Platform {
     }
 
     async fn submit(&self, submission: &Submission) -> Result<Outcome> {
-        let answer =
-            self.stub("WRITER", &submission.workspace)?.submit(&serde_json::to_string(submission)?).await?;
+        // As a JavaScript string, so that a large import is not held in wasm memory twice meanwhile.
+        let json = JsValue::from(serde_json::to_string(submission)?);
+        let answer = self.stub("WRITER", &submission.workspace)?.submit(json).await?;
         Ok(serde_json::from_str(&answer.as_string().unwrap_or_default())?)
     }
 

@@ -27,8 +27,9 @@ impl Writer {
         Ok(Self { state: state.into(), platform: Platform::new(env)?, turns: calls::Writer::default() })
     }
 
-    pub async fn submit(&self, submission: String) -> Result<String> {
-        let submission: Submission = serde_json::from_str(&submission)?;
+    pub async fn submit(&self, json: String) -> Result<String> {
+        let submission: Submission = serde_json::from_str(&json)?;
+        drop(json);
         let alarm = ObjectAlarm { state: &self.state, workspace: &submission.workspace };
         Ok(serde_json::to_string(&self.turns.submit(&self.platform, &alarm, &submission).await)?)
     }

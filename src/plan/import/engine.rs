@@ -50,11 +50,13 @@ fn source_key(row: &Row) -> Option<String> {
         .map(|it| it.key())
 }
 
+/// The report lists the first `most_listed` of the new tasks.
 pub(super) async fn run(
     change: &mut Change<'_>,
     format: &str,
     parsed: Parsed,
     project: Option<ProjectRef>,
+    most_listed: usize,
 ) -> Result<Report> {
     let Parsed { rows, projects, warnings } = parsed;
     let (project, workspace) = (project.unwrap_or(ProjectRef::None), change.workspace);
@@ -100,7 +102,7 @@ pub(super) async fn run(
     projects.into_iter().for_each(|(id, fields)| import.add_project(id, fields));
     let mut made = import.check(rows);
     import.link(&mut made);
-    import.create(made)
+    import.create(made, most_listed)
 }
 
 struct Import<'a, 'b> {
@@ -168,6 +170,9 @@ impl Import<'_, '_> {
                 }
                 _ => match self.build(&row) {
                     Ok(task) => {
+                        // Only warnings need the row's fields now, and those of a large file take tens of megabytes.
+                        row.fields = Fields::from_iter(row.fields.shift_remove_entry("title"));
+                        row.carried = Fields::new();
                         made.push((row, task));
                         continue;
                     }
@@ -263,7 +268,8 @@ impl Import<'_, '_> {
         }
     }
 
-    fn create(mut self, made: Vec<(Row, Task)>) -> Result<Report> {
+    fn create(mut self, made: Vec<(Row, Task)>, most_listed: usize) -> Result<Report> {
+        self.report.created = made.len();
         let issued = self.draft.change.source.counter(NUMBERS)?;
         let highest = made.iter().map(|(_, task)| task.number).fold(issued, i64::max);
         if highest > issued {
@@ -293,9 +299,10 @@ impl Import<'_, '_> {
                     + task.project_id.as_deref().unwrap_or_default();
                 self.draft.change.save(&store::SOURCES, (key, &task.id))?;
             }
-            self.report.tasks.push(self.draft.create(task, "import", None)?);
+            let task = self.draft.create(task, "import", None)?;
+            self.report.tasks.extend((self.report.tasks.len() < most_listed).then_some(task));
         }
         self.draft.save()?;
-        Ok(Report { created: self.report.tasks.len(), ..self.report })
+        Ok(self.report)
     }
 }

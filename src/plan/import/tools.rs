@@ -74,7 +74,7 @@ impl ChangeTool for ImportPlan {
         let (format, parsed) =
             parse(change.context, &self.content, self.format.unwrap_or(Format::Auto), MOST_TASKS)?;
         let Report { format, total, created, tasks, skipped, failed, warnings } =
-            engine::run(change, format, parsed, self.project_id).await?;
+            engine::run(change, format, parsed, self.project_id, MOST_TASKS).await?;
         Ok(Imported {
             format,
             total,
@@ -123,7 +123,7 @@ impl ChangeTool for ImportBacklog {
         change.has_effect(Effect::Use(Self::ABOUT.name, "add_task"));
         let parsed = backlog::parse(&self.files.0, change.context);
         let Report { format, total, created, tasks, skipped, failed, warnings } =
-            engine::run(change, backlog::FORMAT, parsed, self.project_id).await?;
+            engine::run(change, backlog::FORMAT, parsed, self.project_id, MOST_TASKS).await?;
         Ok(ImportedBacklog { format, files: total, created, tasks, skipped, failed, warnings })
     }
 }
@@ -151,8 +151,7 @@ impl ChangeTool for ImportFiles {
             }
             files => (backlog::FORMAT, backlog::parse(files, change.context)),
         };
-        let mut report = engine::run(change, format, parsed, self.project_id).await?;
-        report.tasks.truncate(SAMPLE);
-        Ok(report)
+        drop(self.files);
+        engine::run(change, format, parsed, self.project_id, SAMPLE).await
     }
 }

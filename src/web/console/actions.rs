@@ -75,7 +75,8 @@ pub async fn perform(visit: &Visit<'_>, session: &mut Session<'_>) -> Result<Opt
             None => None,
         };
         let terms = Terms { if_match: version.map(|version| vec![version]), resumes: None };
-        session.call(ToolCall { tool, arguments: &Value::Object(arguments).to_string(), terms }).await
+        let arguments = Value::Object(arguments).to_string();
+        session.call(ToolCall { tool, arguments: &arguments, terms }).await
     };
     let result = match calling.await {
         Err(error) if error.code == Code::Unauthenticated => return Err(error),

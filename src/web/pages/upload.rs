@@ -2,7 +2,7 @@
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use futures_util::stream;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::kernel::prelude::*;
 use crate::web::form::Form;
@@ -10,7 +10,8 @@ use crate::web::form::Form;
 pub const CONTENT_TYPE: &str = "multipart/form-data";
 /// The files come back as JSON after a preview, and may then be twice as large.
 pub const MOST_BYTES: usize = 2 * MOST_FILE_BYTES;
-const MOST_FILE_BYTES: usize = 4 << 20;
+/// Importing takes some twenty times this in memory, of which a Worker has 128 MB.
+const MOST_FILE_BYTES: usize = 3 << 20;
 /// The field that holds every file, as a JSON list of `{path, content}`.
 pub const FILES: &str = "files";
 
@@ -35,7 +36,7 @@ pub async fn read(content_type: &str, languages: &str, body: Vec<u8>) -> Result<
             }
         }
     }
-    form.0.extend((!files.is_empty()).then(|| (FILES.into(), json!(files).to_string())));
+    form.0.extend((!files.is_empty()).then(|| (FILES.into(), Value::Array(files).to_string())));
     Ok(form)
 }
 

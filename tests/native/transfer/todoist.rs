@@ -200,7 +200,7 @@ fn the_console_previews_an_upload_in_any_encoding_and_then_imports_it() {
         upload("import_files?dryRun=true", &format!("file; filename=\"{name}\""), bytes)
     };
     assert!(preview("a.csv", &short).contains(">Pay £5<") && preview("a.ics", folded).contains(">Café<"));
-    assert!(preview("backlog/assets/a.png", &vec![7; 5 << 20]).contains("is not a Daybook JSON export"));
+    assert!(preview("backlog/assets/a.png", &vec![7; 4 << 20]).contains("is not a Daybook JSON export"));
     for (tag, encoding, title) in [
         ("pl-PL", encoding_rs::WINDOWS_1250, "Zapłać rachunek za prąd i wyślij potwierdzenie księgowej"),
         ("ru", encoding_rs::WINDOWS_1251, "Оплатить счёт за свет"),
