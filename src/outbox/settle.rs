@@ -20,6 +20,8 @@ pub struct Backlog {
     webhooks: Vec<Webhook>,
     /// When the first delivery that was not attempted is due.
     next: Option<Millis>,
+    /// Whether the log holds something that a later wake must clear.
+    has_log: bool,
 }
 
 impl Backlog {
@@ -33,14 +35,20 @@ impl Backlog {
             cx.workspace
         );
         let webhooks = sql!("SELECT doc").then(listeners(cx.workspace, Channel::Webhook));
-        let (webhooks, next) = cx.load((webhooks.all(), next.one())).await?;
-        Ok(Self { webhooks, next })
+        let log = sql!(
+            "SELECT 1 FROM messages WHERE workspace_id = ? AND id >= ?",
+            cx.workspace,
+            oldest_kept(cx.now)
+        );
+        let (webhooks, next, has_log) = cx.load((webhooks.all(), next.one(), log.exists())).await?;
+        Ok(Self { webhooks, next, has_log })
     }
 
     /// Says whether any listener has stopped listening.
     pub fn settle(mut self, change: &mut Change, sent: &[Sent], waits: &[Millis]) -> Result<bool> {
         let mut has_lost_one = false;
-        self.next.into_iter().for_each(|at| change.wake_by(at));
+        let tomorrow = self.has_log.then_some(change.now + DAY);
+        self.next.into_iter().chain(tomorrow).for_each(|at| change.wake_by(at));
         for Sent { due, attempt } in sent {
             let hook = self.webhooks.iter_mut().find(|hook| hook.id == due.listener_id);
             let is_gone = matches!(attempt.response_status, Some(404 | 410));

@@ -127,7 +127,8 @@ fn a_failure_is_retried_on_schedule_under_one_id_and_five_in_a_row_disable_the_w
     assert_eq!(each(&each(&each(&received(world), "data"), "task"), "title"), json!(["Still queued"]));
     world.pass(32 * DAY);
     assert_eq!(owner.api("GET", &format!("{path}/deliveries"), Value::Null)["deliveries"], json!([]));
-    owner.add(json!({ "dryRun": false }));
+    assert_eq!([world.db.count("deliveries"), world.db.count("messages")], [0, 0]);
+    owner.add(json!({}));
     world.pass(1);
     assert_eq!([world.db.count("deliveries"), world.db.count("messages")], [1, 1]);
     owner.api("DELETE", &path, Value::Null);
