@@ -102,7 +102,7 @@ impl ReadTool for Fetch {
     }
 }
 
-fn describe(TaskDetail { task, history, subtasks }: TaskDetail) -> String {
+fn describe(TaskDetail { task, history, subtasks, .. }: TaskDetail) -> String {
     fn lines<T>(items: impl IntoIterator<Item = T>, line: impl Fn(T) -> String) -> Option<String> {
         Some(items.into_iter().map(|item| format!("\n- {}", line(item))).collect::<String>())
             .filter(|all| !all.is_empty())

@@ -86,8 +86,12 @@ impl Request {
         let mut arguments = Arguments::parse(&submission.arguments)?;
         let shared: Shared = arguments.split_off(Shared::names(tool)).read()?;
         let client_id = shared.client_id.map(String::from);
-        let holder =
-            submission.access.caller.credential_id().filter(|_| tool.about.personal).unwrap_or_default();
+        let holder = submission
+            .access
+            .caller
+            .credential_id()
+            .filter(|_| (tool.about.personal)(&arguments))
+            .unwrap_or_default();
         Ok(Self {
             approval_id: submission.terms.resumes.clone().or(shared.approval_id.map(Into::into)),
             terms: submission.terms.clone(),

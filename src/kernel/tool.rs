@@ -56,7 +56,7 @@ pub struct About {
     pub idempotent: bool,
     pub owner_only: bool,
     /// Whether the same arguments from another caller are another call, as with a claim.
-    pub personal: bool,
+    pub personal: fn(&Arguments) -> bool,
     /// Whether it picks what to act on as it runs, so that an approval cannot name that.
     pub open_ended: bool,
     /// The card that a client may show its result in.
@@ -82,7 +82,7 @@ impl About {
             destructive: false,
             idempotent: true,
             owner_only: false,
-            personal: false,
+            personal: |_| false,
             open_ended: false,
             card: None,
             listed: true,
@@ -99,7 +99,11 @@ impl About {
     }
 
     pub const fn personal(self) -> Self {
-        Self { personal: true, ..self }
+        self.personal_if(|_| true)
+    }
+
+    pub const fn personal_if(self, personal: fn(&Arguments) -> bool) -> Self {
+        Self { personal, ..self }
     }
 
     pub const fn open_ended(self) -> Self {

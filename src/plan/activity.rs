@@ -3,6 +3,7 @@
 use chrono::DateTime;
 
 use super::reference::TaskRef;
+use super::store;
 use crate::kernel::history::{Entry, TASK_LOG};
 use crate::kernel::prelude::*;
 use crate::text_value;
@@ -26,6 +27,9 @@ pub struct Activity {
     pub events: Vec<TaskEvent>,
     pub next_cursor: String,
     pub has_more: bool,
+    /// Whether some of the latest events did not fit.
+    #[serde(skip)]
+    pub is_cut: bool,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -57,7 +61,7 @@ impl ReadTool for ListEvents {
         // With a task, the unary plus keeps the planner on the index of that task's events.
         let events = sql!(
             format!(
-                "SELECT json_array(seq, subject_id, task.ref, task.doc -> 'title', json(entry)) FROM events
+                "SELECT json_array(seq, subject_id, task.ref, task.doc -> 'title', json(entry)) AS doc FROM events
                  CROSS JOIN tasks task ON task.workspace_id = events.workspace_id AND task.id = subject_id
                  WHERE events.workspace_id = ? AND {}log = '{TASK_LOG}'",
                 if task.is_some() { "+" } else { "" }
@@ -77,16 +81,18 @@ impl ReadTool for ListEvents {
             cx.workspace,
             TASK_LOG
         );
-        let (mut rows, head, has_task) = cx
+        let (rows, head, has_task) = cx
             .load((
-                events.all::<(i64, String, i64, String, Entry)>(),
+                store::as_many_as_fit(events).all::<Option<(i64, String, i64, String, Entry)>>(),
                 head.one::<i64>(),
                 task.map(Sql::exists),
             ))
             .await?;
         TaskRef::confirm_filter(self.task_id.as_ref(), has_task)?;
-        let has_more = rows.len() > limit;
-        rows.truncate(limit);
+        let selected = rows.len();
+        let mut rows: Vec<_> = rows.into_iter().flatten().take(limit).collect();
+        let is_cut = selected > rows.len();
+        let has_more = self.since.is_some() && is_cut;
         rows.sort_by_key(|(seq, ..)| *seq);
         let next = rows
             .last()
@@ -103,6 +109,7 @@ impl ReadTool for ListEvents {
             events: rows.into_iter().map(event).collect(),
             next_cursor: format!("c{next}"),
             has_more,
+            is_cut,
         })
     }
 }

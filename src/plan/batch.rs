@@ -56,7 +56,7 @@ impl ChangeTool for ApplyChanges {
     )
     .additive()
     .destructive()
-    .personal();
+    .personal_if(has_personal_step);
     type Output = Applied;
 
     async fn run(self, change: &mut Change<'_>) -> Result<Applied> {
@@ -79,6 +79,11 @@ impl ChangeTool for ApplyChanges {
     }
 }
 
+fn has_personal_step(arguments: &Arguments) -> bool {
+    let is_personal = |step: Requested| (step.tool.personal)(&step.arguments.into());
+    arguments.read::<ApplyChanges>().is_ok_and(|batch| batch.changes.0.into_iter().any(is_personal))
+}
+
 impl Replay for Applied {
     type Memo = Vec<Option<String>>;
 
@@ -97,6 +102,7 @@ type Step = Box<dyn FnOnce(&mut Draft) -> Result<Option<Brief>>>;
 #[derive(Clone, Copy)]
 struct StepTool {
     name: &'static str,
+    personal: fn(&Arguments) -> bool,
     /// Reads the arguments and says what they need.
     prepare: fn(&Arguments, &mut Change, &mut Needs) -> Result<Step>,
 }
@@ -108,7 +114,8 @@ impl StepTool {
             tasks::announce(&tool, change, needs);
             Ok(Box::new(|draft| Ok(tool.apply(draft)?.task().map(Task::brief))))
         };
-        Self { name: <T as TaskChange>::ABOUT.name, prepare }
+        let About { name, personal, .. } = <T as TaskChange>::ABOUT;
+        Self { name, personal, prepare }
     }
 
     fn names() -> Vec<&'static str> {

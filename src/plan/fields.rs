@@ -17,17 +17,25 @@ pub type ItemId = Text<1, 64>;
 
 /// Without blanks and repeats, which do not count towards the limit.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(try_from = "List<Label, 200>")]
+#[serde(try_from = "UntidyLabels")]
 #[schemars(with = "List<Label, MOST_LABELS>", inline, description = "")]
 pub struct Labels(pub Vec<String>);
 
 pub const MOST_LABELS: usize = 20;
 
-impl TryFrom<List<Label, 200>> for Labels {
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct UntidyLabels(#[serde(deserialize_with = "untidy_labels")] Vec<Label>);
+
+fn untidy_labels<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<Label>, D::Error> {
+    List::<Label, MOST_LABELS>::with_room(deserializer, 10 * MOST_LABELS)
+}
+
+impl TryFrom<UntidyLabels> for Labels {
     type Error = String;
 
-    fn try_from(given: List<Label, 200>) -> Result<Self, String> {
-        match distinct(given.map_into::<String>().into_iter().filter(|label| !label.is_empty())) {
+    fn try_from(given: UntidyLabels) -> Result<Self, String> {
+        match distinct(given.0.into_iter().map(String::from).filter(|label| !label.is_empty())) {
             labels if labels.len() > MOST_LABELS => {
                 Err(format!("must be a list of at most {MOST_LABELS} items; got {}", labels.len()))
             }

@@ -105,3 +105,13 @@ fn text_comes_back_as_it_was_given() {
     assert_eq!(owner.ok("list_all", json!({ "query": text, "labels": [text] }))["result"][0]["title"], text);
     assert_eq!(owner.ok("list_events", json!({}))["events"][0]["title"], text);
 }
+
+#[test]
+fn labels_name_their_true_limit() {
+    let owner = World::new().owner();
+    for labels in [json!("a"), json!(vec!["a"; 201])] {
+        owner
+            .refused("add_task", json!({ "title": "A", "labels": labels }))
+            .is("invalid_argument", "at most 20 items");
+    }
+}

@@ -118,3 +118,18 @@ fn each_call_logs_one_line_without_secrets_or_text() {
     assert_eq!(each(&log, "error"), json!([null, "invalid_argument", null]));
     assert!(!log.to_string().contains("Confidential") && !log.to_string().contains(&agent.token));
 }
+
+#[test]
+fn a_batch_is_repeated_by_any_key_in_any_spelling_unless_it_claims() {
+    let world = World::new();
+    let (first, second) = (world.agent("First"), world.agent("Second"));
+    let batch = |id: &str, tool: &str, arguments: Value| json!({ "clientId": id, "changes": [{ "tool": tool, "arguments": arguments }] });
+    let added = first.ok("apply_changes", batch("add", "add_task", json!({ "title": "A" })));
+    assert_eq!(
+        second.ok("apply_changes", batch("add", "add_task", json!({ "title": "A", "note": "" }))),
+        added
+    );
+    let claim = batch("claim", "claim_task", json!({ "taskId": "#1" }));
+    first.ok("apply_changes", claim.clone());
+    second.refused("apply_changes", claim).is("conflict", "clientId");
+}

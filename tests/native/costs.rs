@@ -91,3 +91,34 @@ fn assert_level(pad: fn(&Client, usize), calls: impl Fn(&Client) -> Vec<(&'stati
     let grown: Vec<_> = small.iter().zip(large).filter(|(small, large)| large.0 > small.0 + 50).collect();
     assert!(grown.is_empty(), "{grown:?}");
 }
+
+#[test]
+fn a_long_history_is_cut_to_its_newest_and_can_be_paged_whole() {
+    let owner = World::new().owner();
+    let items: Value = (0..100).map(|n| json!({ "id": n.to_string(), "title": "x".repeat(500) })).collect();
+    owner.add(json!({ "checklist": items }));
+    let tick =
+        |n: i32| json!({ "tool": "check_item", "arguments": { "taskId": "#1", "itemId": n.to_string() } });
+    owner.ok("apply_changes", json!({ "changes": (0..50).map(tick).collect::<Value>() }));
+    owner.on(1, "add_comment", json!({ "text": "Last" }));
+    let detail = owner.on(1, "get_task", json!({}));
+    assert!(detail["truncated"] == true && detail.to_string().len() < 4_100_000);
+    assert_eq!(detail["history"].as_array().unwrap().last().unwrap()["after"]["text"], "Last");
+    let first = owner.ok("list_events", json!({ "since": "0" }));
+    let second = owner.ok("list_events", json!({ "since": first["nextCursor"] }));
+    assert_eq!([&first["hasMore"], &second["hasMore"]], [true, false]);
+    assert_eq!(
+        [first, second].iter().map(|page| page["events"].as_array().unwrap().len()).sum::<usize>(),
+        52
+    );
+}
+
+#[test]
+fn a_cursor_holds_whether_defaults_are_given_or_not() {
+    let owner = World::new().owner();
+    let numbers = [(); 2].map(|()| owner.add(json!({}))["ref"].take());
+    let first = owner.ok("list_all", json!({ "limit": 1 }));
+    let rest =
+        json!({ "cursor": first["nextCursor"], "includeDone": true, "includeArchived": false, "labels": [] });
+    assert_eq!([first, owner.ok("list_all", rest)].map(|mut page| page["result"][0]["ref"].take()), numbers);
+}

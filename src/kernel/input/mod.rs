@@ -52,11 +52,20 @@ impl Arguments {
     /// One spelling for arguments that mean the same: keys sorted, empty strings left out.
     pub fn canonical(&self) -> String {
         let mut value = self.given.clone();
-        if let Value::Object(fields) = &mut value {
-            fields.retain(|_, field| field != "");
-        }
+        drop_empty_fields(&mut value);
         value.sort_all_objects();
         value.to_string()
+    }
+}
+
+fn drop_empty_fields(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|_, field| field != "");
+            fields.values_mut().for_each(drop_empty_fields);
+        }
+        Value::Array(items) => items.iter_mut().for_each(drop_empty_fields),
+        _ => {}
     }
 }
 

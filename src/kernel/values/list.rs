@@ -47,7 +47,14 @@ pub fn fill_ids(list: &str, prefix: char, given: Vec<Option<&str>>) -> error::Re
 
 impl<'de, T: Deserialize<'de>, const MAX: usize, const MIN: usize> Deserialize<'de> for List<T, MAX, MIN> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Bounds { min: MIN, max: MAX, item: PhantomData }).map(Self)
+        Self::with_room(deserializer, MAX).map(Self)
+    }
+}
+
+impl<'de, T: Deserialize<'de>, const MAX: usize, const MIN: usize> List<T, MAX, MIN> {
+    /// Takes up to `room` items, for a list whose limit holds only once it has been tidied.
+    pub fn with_room<D: Deserializer<'de>>(deserializer: D, room: usize) -> Result<Vec<T>, D::Error> {
+        deserializer.deserialize_seq(Bounds { min: MIN, max: MAX, room, item: PhantomData })
     }
 }
 
@@ -58,6 +65,7 @@ inline_schema!([T: JsonSchema, const MAX: usize, const MIN: usize] List<T, MAX, 
 struct Bounds<T> {
     min: usize,
     max: usize,
+    room: usize,
     item: PhantomData<T>,
 }
 
@@ -73,12 +81,12 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Bounds<T> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Vec<T>, A::Error> {
         let mut items = Vec::new();
-        while items.len() <= self.max
+        while items.len() <= self.room
             && let Some(item) = seq.next_element()?
         {
             items.push(item);
         }
-        if (self.min..=self.max).contains(&items.len()) {
+        if (self.min..=self.room).contains(&items.len()) {
             return Ok(items);
         }
         let count = items.len() + seq.size_hint().unwrap_or_default();

@@ -162,7 +162,11 @@ fn until(text: &str, zone: Zone) -> Option<Day> {
     Day::new(match (text.len(), text.strip_suffix('Z')) {
         (8, None) => NaiveDate::parse_from_str(text, "%Y%m%d").ok()?,
         (15, None) => moment(text)?.date(),
-        (16, Some(utc)) => zone.local(moment(utc)?.and_utc().timestamp_millis()).date(),
+        // Programs write "for ever" as the last second of 9999, which east of Greenwich is in the year after.
+        (16, Some(utc)) => zone
+            .local(moment(utc)?.and_utc().timestamp_millis())
+            .date()
+            .min(NaiveDate::from_ymd_opt(9999, 12, 31)?),
         _ => return None,
     })
 }

@@ -95,7 +95,10 @@ impl ListAll {
     /// The filters as given, so that a cursor outlasts midnight.
     fn identity(&self, workspace: &str) -> String {
         let Self { query, status, labels, priority, project_id, parent_id, due_before, due_after, .. } = self;
-        let flags = [self.overdue, self.ready, self.proposed, self.include_done, self.include_archived];
+        // A default counts the same whether it is given or left out.
+        let labels = labels.as_ref().filter(|labels| !labels.0.is_empty());
+        let switches = [self.proposed, self.include_done.map(|is_in| !is_in), self.include_archived];
+        let flags = (self.overdue, self.ready, switches.map(|is_on| is_on == Some(true)));
         format!(
             "{:?}",
             (workspace, query, status, labels, priority, project_id, parent_id, due_before, due_after, flags)

@@ -11,11 +11,14 @@ pub struct GetTask {
     pub at: Option<Instant>,
 }
 
+#[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct TaskDetail {
     pub task: Task,
     pub history: Vec<Entry>,
     pub subtasks: Vec<Brief>,
+    /// Set if the oldest entries of `history` did not fit.
+    pub truncated: Option<bool>,
 }
 
 impl ReadTool for GetTask {
@@ -29,9 +32,10 @@ impl ReadTool for GetTask {
 
     async fn run(self, cx: Context<'_>) -> Result<TaskDetail> {
         let (workspace, id) = (cx.workspace, self.task_id.select_id(cx.workspace)?);
-        let history = sql!("SELECT entry FROM events WHERE workspace_id = ? AND subject_id = (", workspace)
-            .then(id.clone())
-            .then(sql!(") ORDER BY seq"));
+        let history =
+            sql!("SELECT entry AS doc FROM events WHERE workspace_id = ? AND subject_id = (", workspace)
+                .then(id.clone())
+                .then(sql!(") ORDER BY seq DESC"));
         let subtasks = sql!(
             format!("SELECT {} FROM tasks WHERE workspace_id = ? AND parent_id = (", store::LEAN),
             workspace
@@ -41,8 +45,11 @@ impl ReadTool for GetTask {
         let task = store::select_with_overdue(cx.at(self.at).today())
             .then(store::within(workspace))
             .and([self.task_id.condition()?]);
-        let (task, history, subtasks) = cx.load((task.optional(), history.all(), subtasks.all())).await?;
-        Ok(TaskDetail { task: self.task_id.confirm(task)?, history, subtasks })
+        let history = store::as_many_as_fit(history).all::<Option<Entry>>();
+        let (task, history, subtasks) = cx.load((task.optional(), history, subtasks.all())).await?;
+        let truncated = history.iter().any(Option::is_none).then_some(true);
+        let history = history.into_iter().flatten().rev().collect();
+        Ok(TaskDetail { task: self.task_id.confirm(task)?, history, subtasks, truncated })
     }
 }
 

@@ -43,7 +43,7 @@ pub async fn page(view: &View<'_>) -> Result<Page> {
         .rev()
         .take(shown.len())
         .next_back()
-        .filter(|_| activity.events.len() > shown.len());
+        .filter(|_| activity.is_cut || activity.events.len() > shown.len());
     let body = html! {
         h1 { "Activity" }
         nav.chips aria-label="Who" { @for (value, words) in filters.iter().chain(&agents) {

@@ -21,7 +21,7 @@ pub async fn page(view: &View<'_>, number: &str) -> Result<Page> {
     let relatives = view.cx.load(views::relatives(view.cx.workspace, &task_id)?);
     let (detail, projects, relatives) =
         try_join!(GetTask { task_id, at: None }.run(view.cx), all_projects(view), relatives)?;
-    let TaskDetail { task, history, subtasks } = detail;
+    let TaskDetail { task, history, subtasks, .. } = detail;
     let named = |ids: &[String]| {
         relatives.iter().filter(|relative| ids.contains(&relative.id)).collect::<Vec<_>>().into_iter()
     };

@@ -109,3 +109,11 @@ fn an_occurrence_spawns_one_successor_which_inherits_only_what_repeats() {
     assert_eq!(owner.on(1, "complete_task", json!({}))["next"], next);
     assert_eq!(owner.find(json!({})), json!([1, 2]));
 }
+
+#[test]
+fn the_last_second_of_9999_is_an_end_in_any_zone() {
+    let owner = World::new().owner();
+    owner.ok("update_settings", json!({ "timezone": "Europe/Paris" }));
+    let task = owner.add(json!({ "dueDate": "today", "repeat": "FREQ=DAILY;UNTIL=99991231T235959Z" }));
+    assert_eq!(task["repeat"]["until"], "9999-12-31");
+}
