@@ -48,7 +48,7 @@ test("a task is added, edited, completed, trashed and restored", async () => {
   await page.getByText("You completed it").waitFor();
   await press(page, "Trash");
   await page.getByRole("link", { name: "More" }).click();
-  await page.getByRole("link", { name: "Trash" }).click();
+  await page.getByRole("main").getByRole("link", { name: "Trash" }).click();
   await press(page, "Restore #1");
   await page.getByText("Restored #1").waitFor();
   assert.equal((await task()).deletedAt, undefined);
