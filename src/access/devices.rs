@@ -65,15 +65,8 @@ impl ChangeTool for AddDevice {
         }
         let device =
             Device { id: change.ids.next(), name: self.name.0, events: Kind::ALL.into(), enabled: true };
-        let (sealed, doc) = (change.site.seal(push::SEAL, &subscription)?, serde_json::to_string(&device)?);
-        change.execute(sql!(
-            "INSERT INTO listeners VALUES (?, ?, 'push', ?, ?, ?)",
-            change.workspace,
-            &device.id,
-            self.session.0,
-            sealed,
-            doc
-        ));
+        let sealed = change.site.seal(push::SEAL, &subscription)?;
+        outbox::add_listener(change, &device.id, Channel::Push, Some(&self.session), sealed, &device)?;
         let greeting = || {
             Notification::new(
                 "Notifications are on",

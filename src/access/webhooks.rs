@@ -7,15 +7,11 @@ use serde_json::{Value, json};
 use super::users;
 use crate::kernel::history::{self, Event};
 use crate::kernel::prelude::*;
-use crate::outbox::webhook::{self, Topic, Webhook};
+use crate::outbox::webhook::{self, Topic, Webhook, all};
 use crate::outbox::{self, Channel, Delivery};
 
 const MOST_WEBHOOKS: usize = 10;
 pub const USUAL_TOPICS: usize = 6;
-
-pub fn all(workspace: &str) -> Query<Vec<Webhook>> {
-    sql!("SELECT doc").then(outbox::listeners(workspace, Channel::Webhook)).then(sql!("ORDER BY id")).all()
-}
 
 fn pick(webhooks: Vec<Webhook>, id: &str) -> Result<Webhook> {
     webhooks
@@ -107,14 +103,8 @@ impl ChangeTool for CreateWebhook {
         let mut key = [0; 32];
         change.ids.random().fill(&mut key);
         let secret = format!("{}{}", webhook::SECRET_PREFIX, STANDARD.encode(key));
-        let (sealed, doc) = (change.site.seal(webhook::SEAL, &secret)?, serde_json::to_string(&webhook)?);
-        change.execute(sql!(
-            "INSERT INTO listeners VALUES (?, ?, 'webhook', NULL, ?, ?)",
-            change.workspace,
-            &webhook.id,
-            sealed,
-            doc
-        ));
+        let sealed = change.site.seal(webhook::SEAL, &secret)?;
+        outbox::add_listener(change, &webhook.id, Channel::Webhook, None, sealed, &webhook)?;
         record(change, "webhook.create", &webhook)?;
         Ok(NewWebhook { webhook, secret })
     }

@@ -85,6 +85,28 @@ pub fn listeners(workspace: &str, channel: Channel) -> Sql {
     sql!("FROM listeners WHERE workspace_id = ? AND channel = ?", workspace, channel.as_str())
 }
 
+/// A browser's goes when the session with this hash does.
+pub fn add_listener(
+    change: &mut Change,
+    id: &str,
+    channel: Channel,
+    session: Option<&str>,
+    sealed: String,
+    doc: &impl Serialize,
+) -> Result<()> {
+    let doc = serde_json::to_string(doc)?;
+    change.execute(sql!(
+        "INSERT INTO listeners VALUES (?, ?, ?, ?, ?, ?)",
+        change.workspace,
+        id,
+        channel.as_str(),
+        session,
+        sealed,
+        doc
+    ));
+    Ok(())
+}
+
 pub fn save_listener(change: &mut Change, id: &str, doc: &impl Serialize) -> Result<()> {
     let doc = serde_json::to_string(doc)?;
     change.execute(sql!(

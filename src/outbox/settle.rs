@@ -4,9 +4,7 @@ use serde_json::json;
 
 use super::courier::Sent;
 use super::webhook::{self, Webhook};
-use super::{
-    Channel, DELIVERIES, Progress, forget_listener, listeners, oldest_kept, reschedule, save_listener,
-};
+use super::{Channel, DELIVERIES, Progress, forget_listener, oldest_kept, reschedule, save_listener};
 use crate::kernel::history::{self, Event};
 
 use crate::kernel::prelude::*;
@@ -34,13 +32,14 @@ impl Backlog {
             Param::list(sent.iter().map(|it| format!("{}{}", it.due.listener_id, it.due.message_id))),
             cx.workspace
         );
-        let webhooks = sql!("SELECT doc").then(listeners(cx.workspace, Channel::Webhook));
+
         let log = sql!(
             "SELECT 1 FROM messages WHERE workspace_id = ? AND id >= ?",
             cx.workspace,
             oldest_kept(cx.now)
         );
-        let (webhooks, next, has_log) = cx.load((webhooks.all(), next.one(), log.exists())).await?;
+        let (webhooks, next, has_log) =
+            cx.load((webhook::all(cx.workspace), next.one(), log.exists())).await?;
         Ok(Self { webhooks, next, has_log })
     }
 

@@ -42,6 +42,13 @@ pub struct Webhook {
     pub last_failure_at: Option<Millis>,
 }
 
+pub fn all(workspace: &str) -> Query<Vec<Webhook>> {
+    sql!("SELECT doc")
+        .then(super::listeners(workspace, super::Channel::Webhook))
+        .then(sql!("ORDER BY id"))
+        .all()
+}
+
 /// Tells the webhooks that have asked for the topic.
 pub fn announce(
     change: &mut Change,

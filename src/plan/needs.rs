@@ -8,8 +8,8 @@ use super::projects::{self, Project};
 use super::reference::TaskRef;
 use super::store::Private;
 use super::task::{Source, Task};
-use crate::access::webhooks;
 use crate::kernel::prelude::*;
+use crate::outbox::webhook;
 
 #[derive(Default)]
 pub struct Needs {
@@ -107,7 +107,7 @@ impl Needs {
         let awaited =
             named.clone().filter(|_| self.dependencies).map(|named| Dependencies::query(workspace, named));
         let tasks = named.map(|named| self.select_tasks(named, workspace));
-        let webhooks = self.webhooks.then(|| webhooks::all(workspace));
+        let webhooks = self.webhooks.then(|| webhook::all(workspace));
         let (tasks, sources, projects, family, awaited, (webhooks, more)) = cx
             .load((
                 tasks,

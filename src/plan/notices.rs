@@ -11,7 +11,7 @@ use crate::outbox::webhook::{self, Topic};
 fn topic(event: &Event) -> Option<Topic> {
     let after = |field: &str| event.after.as_ref()?.get(field);
     Some(match event.action {
-        "create" | "repeat" | "import" => Topic::Created,
+        action if super::undo::is_creation(action) => Topic::Created,
         "complete" => Topic::Completed,
         "restore" => Topic::Restored,
         "delete" | "reject" | "merge" => Topic::Deleted,

@@ -45,13 +45,13 @@ impl Task {
     }
 }
 
-fn is_wanted(caller: &Caller, kind: Kind) -> bool {
-    !caller.listeners_to(kind.as_str()).is_empty()
+fn is_wanted(caller: &Caller) -> bool {
+    [Kind::Reminder, Kind::Summary].iter().any(|kind| !caller.listeners_to(kind.as_str()).is_empty())
 }
 
 /// Has the upkeep work out anew when the next one is.
 pub(super) fn reconsider(change: &mut Change) {
-    if is_wanted(change.caller, Kind::Reminder) || is_wanted(change.caller, Kind::Summary) {
+    if is_wanted(change.caller) {
         change.wake_by(change.now);
     }
 }
@@ -65,7 +65,7 @@ pub struct Agenda {
 
 /// `None` if no browser is listening.
 pub async fn load(cx: Context<'_>) -> Result<Option<Agenda>> {
-    if !is_wanted(cx.caller, Kind::Reminder) && !is_wanted(cx.caller, Kind::Summary) {
+    if !is_wanted(cx.caller) {
         return Ok(None);
     }
     let (today, select) = (cx.today(), || sql!(format!("SELECT {LEAN}")));

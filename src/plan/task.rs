@@ -220,6 +220,9 @@ impl Task {
         if self.due_time.is_some() && self.due_date.is_none() {
             return Err(Error::invalid("`dueTime` needs a `dueDate`."));
         }
+        if self.proposed_at.is_some() && self.status != Status::Todo {
+            return Err(Error::invalid("A proposal's `status` must be todo."));
+        }
         let is_criterion =
             |id: &String| self.acceptance.iter().flatten().any(|criterion| criterion.id == *id);
         if let Some(item) = self.checklist.iter().flatten().find(|item| is_criterion(&item.id)) {

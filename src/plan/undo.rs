@@ -19,12 +19,12 @@ pub struct UndoChange {
     event_id: EventId,
 }
 
-pub fn is_creation(entry: &Entry) -> bool {
-    matches!(entry.action.as_str(), "create" | "repeat" | "import")
+pub fn is_creation(action: &str) -> bool {
+    matches!(action, "create" | "repeat" | "import")
 }
 
 pub fn can_undo(entry: &Entry) -> bool {
-    entry.before.is_some() || is_creation(entry)
+    entry.before.is_some() || is_creation(&entry.action)
 }
 
 impl ChangeTool for UndoChange {
@@ -61,7 +61,7 @@ impl ChangeTool for UndoChange {
         let task = draft.checkout(&TaskRef::Id(id))?;
         let undone = match (&entry.before, &entry.after) {
             (Some(before), Some(after)) => set_back(&mut draft, &task, before, after)?,
-            _ if is_creation(&entry) => task.trashed(draft.change.now),
+            _ if is_creation(&entry.action) => task.trashed(draft.change.now),
             _ => return Err(Error::invalid("That event changed no field, so there is nothing to undo.")),
         };
         // The occurrence before it may now make another.

@@ -209,9 +209,7 @@ impl Import<'_, '_> {
             None => self.destination.clone(),
         };
         let (status, now) = (carried.status.unwrap_or_default(), self.draft.change.now);
-        if carried.proposed_at.is_some() && status != Status::Todo {
-            return Err(Error::invalid("A proposal's `status` must be todo."));
-        }
+
         let mut task = Task {
             id: row.id.clone().unwrap_or(task.id.clone()),
             number: carried

@@ -99,9 +99,7 @@ impl AddTask {
         }
         let cx = draft.change.context;
         let is_proposal = self.proposal == Some(true);
-        if is_proposal && matches!(self.status, Some(OpenStatus::Doing)) {
-            return Err(Error::invalid("A proposal's `status` must be todo."));
-        }
+
         let proposer = (is_proposal && !cx.caller.actor.is_owner()).then(|| cx.caller.by());
         let mut task = Task {
             proposed_at: is_proposal.then_some(cx.now),

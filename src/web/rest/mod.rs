@@ -51,9 +51,9 @@ fn proof(host: &dyn Network, request: &Request) -> Result<Proof> {
 
 async fn authenticated(host: &dyn Network, request: &mut Request) -> Result<Response> {
     let mut session = Session::open(host, "rest", proof(host, request)?).await?;
-    let here = || ROUTES.iter().filter(|route| route.matches(request.path()).is_some());
-    let allowed: Vec<_> = here().map(|route| route.method).collect();
-    let response = match here().find(|route| route.method == request.method) {
+    let here: Vec<_> = ROUTES.iter().filter(|route| route.matches(request.path()).is_some()).collect();
+    let allowed: Vec<_> = here.iter().map(|route| route.method).collect();
+    let response = match here.iter().find(|route| route.method == request.method) {
         Some(route) => {
             call(host, &mut session, request, route).await.unwrap_or_else(|problem| problem.into_response())
         }

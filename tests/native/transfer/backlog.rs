@@ -173,8 +173,8 @@ fn an_export_imports_again_and_says_what_it_left_out() {
 
 #[test]
 fn a_live_task_wins_its_id_and_a_typed_header_means_what_it_says() {
-    let live = "---\nid: task-1\ntitle: Fix issue #12\nlabels: ui, bug\n---\n";
+    let live = "---\nid: task-1\ntitle: Paint room #12\nlabels: ui, bug\n---\n";
     let files = [("archive/tasks/task-1.md", &*task("task-1", "")), ("tasks/task-1.md", live)];
     let report = import(&World::new().owner(), &files, json!({}));
-    assert_eq!(picked(&report["tasks"], &["title", "labels"]), json!([["Fix issue #12", ["ui", "bug"]]]));
+    assert_eq!(picked(&report["tasks"], &["title", "labels"]), json!([["Paint room #12", ["ui", "bug"]]]));
 }
