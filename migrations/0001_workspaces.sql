@@ -1,4 +1,4 @@
--- A workspace is one user's plan. A commit changes exactly one.
+-- A workspace is one user's plan, or one business's books. A commit changes exactly one.
 CREATE TABLE workspaces (
   id TEXT PRIMARY KEY,
   -- The random id of the last commit.
@@ -17,15 +17,15 @@ CREATE TABLE commit_guard (
     CONSTRAINT stale_version CHECK (why <> 'version')
 ) STRICT;
 
--- One row a commit, so that a repeat is recognised. `key` is 'client:' and the caller's clientId, kept for
--- good, or else 'change:' and the call's own id, kept for a day.
+-- One row a commit, so that a repeat is recognised. `key` is 'client:' and a clientId, or 'user:', a user's id and
+-- their idempotency_key, kept for good; or else 'change:' and the call's own id, kept for a day.
 CREATE TABLE receipts (
   workspace_id TEXT NOT NULL,
   key TEXT NOT NULL,
   version TEXT NOT NULL,
   -- A hash of the tool and its arguments.
   fingerprint TEXT NOT NULL,
-  -- JSON: the ids of what the call touched.
+  -- JSON: in a plan the ids of what the call touched, and in the books its result.
   memo TEXT NOT NULL,
   PRIMARY KEY (workspace_id, key)
 ) STRICT, WITHOUT ROWID;

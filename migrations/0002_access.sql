@@ -13,11 +13,23 @@ CREATE TABLE users (
   api_access INTEGER NOT NULL DEFAULT 1,
   -- JSON, while the user's agents are paused.
   pause TEXT,
+  -- JSON: the tools that the user no longer wants to confirm.
+  standing_approvals TEXT NOT NULL DEFAULT '[]',
   -- Wrong approval codes typed since `guessing_since`.
   guesses INTEGER NOT NULL DEFAULT 0,
   guessing_since INTEGER NOT NULL DEFAULT 0
 ) STRICT, WITHOUT ROWID;
 CREATE UNIQUE INDEX one_operator ON users (is_operator) WHERE is_operator = 1;
+
+CREATE TABLE members (
+  -- A business.
+  workspace_id TEXT NOT NULL,
+  user_id TEXT NOT NULL,
+  -- 'viewer', 'member' or 'admin'.
+  role TEXT NOT NULL,
+  PRIMARY KEY (workspace_id, user_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX members_by_user ON members (user_id, role);
 
 CREATE TABLE api_keys (
   workspace_id TEXT NOT NULL,

@@ -9,7 +9,8 @@ CREATE TABLE policies (
   PRIMARY KEY (workspace_id, credential_id, tool)
 ) STRICT, WITHOUT ROWID;
 
--- Erased 90 days after it expires, or with its task.
+-- In the workspace of the user who decides it, even if its call acts in a business. Erased 90 days after
+-- it expires, or with its task.
 CREATE TABLE approvals (
   workspace_id TEXT NOT NULL,
   id TEXT NOT NULL,
@@ -31,3 +32,15 @@ CREATE INDEX approvals_by_expiry ON approvals (workspace_id, expires_at);
 CREATE INDEX approvals_by_call ON approvals (workspace_id, fingerprint, expires_at) WHERE fingerprint IS NOT NULL;
 CREATE INDEX approvals_by_subject ON approvals (workspace_id, subject_id, id) WHERE subject_id IS NOT NULL;
 CREATE INDEX approvals_decided ON approvals (workspace_id, decided_at) WHERE decided_at IS NOT NULL;
+
+-- A question that a client is putting to its user. It lasts 15 minutes, and is deleted when answered.
+CREATE TABLE confirmations (
+  workspace_id TEXT NOT NULL,
+  id TEXT NOT NULL,
+  credential_id TEXT,
+  -- As for an approval.
+  fingerprint TEXT NOT NULL,
+  digest TEXT NOT NULL,
+  expires_at INTEGER NOT NULL,
+  PRIMARY KEY (workspace_id, id)
+) STRICT, WITHOUT ROWID;

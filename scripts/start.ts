@@ -38,7 +38,7 @@ try {
   await migrate("local");
   if (!(await admin("users"))) {
     await admin("add-user", localPerson());
-    key = await admin("key", { name: "Claude Code" });
+    key = await admin("key", { name: "Claude Code", areas: ["plan", "books"] });
   }
   link = await admin("sign-in-link");
 } catch (error) {
@@ -74,7 +74,7 @@ Daybook is running. Its data is in ${STATE}.
 
   Console    ${link}
   MCP URL    ${url}
-  Agent key  ${key ? `${key}   (shown only this once)` : 'npm run -s admin -- key --name "Claude Code"   makes one'}
+  Agent key  ${key ? `${key}   (shown only this once)` : 'npm run -s admin -- key --name "Claude Code" --areas plan,books   makes one'}
 
 Connect Claude Code:
 

@@ -1,4 +1,4 @@
-//! Daybook: a shared plan for people and their agents, served over MCP.
+//! Daybook: a shared plan and real books for people and their agents, served over MCP.
 //!
 //! Each module imports only from those listed after it. `docs/architecture.md` has the map.
 
@@ -13,6 +13,7 @@ pub mod calls;
 
 pub mod across;
 
+pub mod books;
 pub mod plan;
 
 pub mod access;

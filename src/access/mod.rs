@@ -6,6 +6,7 @@ pub mod devices;
 pub mod feed;
 pub mod keys;
 pub mod links;
+pub mod members;
 pub mod oauth;
 pub mod passkeys;
 pub mod people;
@@ -110,10 +111,10 @@ impl Gate<'_> {
     }
 }
 
-/// Clears a workspace's credentials that have expired.
+/// Clears a workspace's credentials and confirmations that have expired.
 pub fn forget_expired(workspace: &str, now: Millis) -> impl Iterator<Item = Sql> {
     let expired = move |table| {
         sql!(format!("DELETE FROM {table} WHERE workspace_id = ? AND expires_at <= ?"), workspace, now)
     };
-    ["links", "sessions", "connections"].into_iter().map(expired)
+    ["links", "sessions", "connections", "confirmations"].into_iter().map(expired)
 }

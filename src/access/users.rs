@@ -1,6 +1,7 @@
 //! Users. Each has a workspace of their own, under the same id.
 
 use super::{Access, Gate};
+use crate::kernel::business::Membership;
 use crate::kernel::caller::{Credential, Listener};
 use crate::kernel::oversight::Pause;
 use crate::kernel::prelude::*;
@@ -9,7 +10,8 @@ pub type UserName = Trimmed<1, 100>;
 
 /// SQL for a `User`, from a row of `users` named `user`.
 pub const JSON: &str = "json_object('id', user.id, 'name', user.name, 'timezone', user.timezone, \
-                        'stamp', user.stamp, 'pause', json(user.pause), \
+                        'stamp', user.stamp, 'pause', json(user.pause), 'standingApprovals', json(user.standing_approvals), \
+    'businesses', json((SELECT json_group_array(json(doc)) FROM memberships WHERE user_id = user.id)), \
     'listeners', json((SELECT json_group_array(json_array(listeners.id, listeners.doc -> 'events')) FROM listeners \
         WHERE listeners.workspace_id = user.id AND listeners.doc ->> 'enabled')), 'isOperator', json(iif(user.is_operator, 'true', 'false')), \
                         'apiAccess', json(iif(user.api_access, 'true', 'false')))";
@@ -25,6 +27,8 @@ pub struct User {
     pub api_access: bool,
     pause: Option<Pause>,
     listeners: Vec<Listener>,
+    businesses: Vec<Membership>,
+    standing_approvals: Vec<String>,
 }
 
 impl User {
@@ -61,6 +65,8 @@ impl User {
             pause,
             policies: Vec::new(),
             listeners,
+            businesses: self.businesses,
+            standing_approvals: self.standing_approvals,
         };
         Access { caller, stamp, limiter: None, audience: None, elicits: true }
     }
@@ -72,6 +78,12 @@ pub(super) fn select(condition: Sql) -> Sql {
 
 pub fn by_id(id: &str) -> Query<Option<User>> {
     select(sql!("id = ?", id)).optional()
+}
+
+/// Whom a workspace's scheduled work is done as: its user, or an admin of its business.
+pub fn keeper_of(workspace: &str) -> Query<Option<User>> {
+    let admin = "SELECT user_id FROM members WHERE workspace_id = ? AND role = 'admin'";
+    select(sql!(format!("id = coalesce(({admin}), ?)"), workspace, workspace)).optional()
 }
 
 pub fn operator() -> Query<Option<User>> {

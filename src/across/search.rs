@@ -2,6 +2,9 @@
 
 use serde_json::{Value, json};
 
+use crate::books::record::Kind;
+use crate::books::search::{Found, Matches};
+use crate::kernel::ids;
 use crate::kernel::prelude::*;
 use crate::plan::reference::TaskRef;
 use crate::plan::store;
@@ -37,6 +40,23 @@ impl Citation {
             url: format!("{}/tasks/{}", cx.base_url, task.number),
         }
     }
+
+    fn in_books(found: &Found, cx: Context) -> Result<Self> {
+        let several = cx
+            .caller
+            .businesses
+            .iter()
+            .find(|it| it.id == found.business_id)
+            .filter(|_| cx.caller.businesses.len() > 1);
+        let place = several.map(|business| format!(", in {}", business.name)).unwrap_or_default();
+        let id = format!("{}:{}", found.kind.as_str(), found.id);
+        Ok(Self { id, title: found.title(cx.caller)? + &place, url: found.url(cx.base_url) })
+    }
+}
+
+/// Those that the caller may read.
+fn businesses(cx: Context<'_>) -> Vec<&str> {
+    cx.caller.businesses.iter().filter(|_| cx.caller.has(Scope::BooksRead)).map(|it| it.id.as_str()).collect()
 }
 
 impl ReadTool for Search {
@@ -44,8 +64,8 @@ impl ReadTool for Search {
         Scope::PlanRead,
         "search",
         "Search",
-        "Finds the newest 50 tasks that mention every word of the query. fetch reads one. To filter, use list_all.",
-    );
+        "Finds up to 50 tasks, and 50 records in the books, that mention every word of the query. fetch reads one.",
+ ).across();
     type Output = Results;
 
     async fn run(self, cx: Context<'_>) -> Result<Results> {
@@ -62,8 +82,14 @@ impl ReadTool for Search {
             .then(matching)
             .then(sql!("ORDER BY ref DESC"))
             .limit(MOST_RESULTS);
-        let tasks: Vec<Brief> = cx.load(newest.all()).await?;
-        Ok(Results { results: tasks.iter().map(|task| Citation::of(task, cx)).collect() })
+        let businesses = businesses(cx);
+        let records =
+            (!businesses.is_empty()).then(|| Matches::of(&businesses, &self.query, &[]).best(MOST_RESULTS));
+        let (tasks, records) =
+            cx.load((cx.caller.has(Scope::PlanRead).then(|| newest.all::<Brief>()), records)).await?;
+        let tasks = tasks.iter().flatten().map(|task| Ok(Citation::of(task, cx)));
+        let records = records.iter().flatten().map(|(_, found)| Citation::in_books(found, cx));
+        Ok(Results { results: tasks.chain(records).collect::<Result<_>>()? })
     }
 }
 
@@ -84,10 +110,15 @@ pub struct Document {
 
 impl ReadTool for Fetch {
     const ABOUT: About =
-        About::new(Scope::PlanRead, "fetch", "Fetch", "One result of search in full, as text.");
+        About::new(Scope::PlanRead, "fetch", "Fetch", "One result of search in full, as text.").across();
     type Output = Document;
 
     async fn run(self, cx: Context<'_>) -> Result<Document> {
+        let (prefix, bare) = self.id.split_once(':').unwrap_or(("", &self.id));
+        let is_of_books = Kind::ALL.iter().any(|kind| kind.as_str() == prefix);
+        if is_of_books || !cx.caller.has(Scope::PlanRead) {
+            return from_books(cx, bare).await;
+        }
         let task_id =
             TaskRef::from_text(self.id.strip_prefix(TASK).unwrap_or(&self.id)).ok_or_else(|| {
                 Error::invalid(format!("`id` must be an id that search gave; got {:?}.", excerpt(&self.id)))
@@ -100,6 +131,17 @@ impl ReadTool for Fetch {
             text: describe(detail),
         })
     }
+}
+
+async fn from_books(cx: Context<'_>, id: &str) -> Result<Document> {
+    let found = cx.load(Found::by_id(&businesses(cx), &ids::parse(id).unwrap_or_default())).await?;
+    let found = found.ok_or_else(|| Error::not_found("No record that you can read has that id."))?;
+    let citation = Citation::in_books(&found, cx)?;
+    Ok(Document {
+        text: format!("{}\n\nAmounts are in minor units.\n{:#}", citation.title, found.doc),
+        metadata: json!({ "type": found.kind, "id": found.id, "business_id": found.business_id }),
+        citation,
+    })
 }
 
 fn describe(TaskDetail { task, history, subtasks, .. }: TaskDetail) -> String {

@@ -1,16 +1,21 @@
-//! Every tool, in the order that clients list them, and who sees which.
+//! Every tool, in the order that clients list them.
 
-use super::controls;
+use super::{controls, discovery};
 use crate::access::oauth::connections;
 use crate::access::{approvals, devices, feed, keys, links, passkeys, people, sessions, webhooks};
 use crate::across::search;
+use crate::books;
 use crate::kernel::prelude::*;
 use crate::plan::{
     activity, batch, claims, export, import, projects, proposals, questions, reports, settings, tasks, undo,
     views,
 };
 
-pub static TOOLS: &[Tool] = &[
+pub fn tools() -> impl Iterator<Item = &'static Tool> {
+    [PLAN_AND_ACCOUNT, discovery::TOOLS].into_iter().chain(books::TOOLS.iter().copied()).flatten()
+}
+
+static PLAN_AND_ACCOUNT: &[Tool] = &[
     Tool::change::<tasks::AddTask>(),
     Tool::change::<tasks::UpdateTask>(),
     Tool::change::<tasks::SetStatus>(),
@@ -95,7 +100,7 @@ pub static TOOLS: &[Tool] = &[
 static DEFINITIONS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/schemas.rs"));
 
 pub fn find(name: &str) -> Option<&'static Tool> {
-    TOOLS.iter().find(|tool| tool.about.name == name)
+    tools().find(|tool| tool.about.name == name)
 }
 
 /// The tool as `tools/list` gives it.
@@ -107,55 +112,4 @@ pub fn embedded(name: &str) -> Result<&'static str> {
     let index = DEFINITIONS.binary_search_by_key(&name, |(name, _)| name).ok();
     let found = index.and_then(|index| DEFINITIONS.get(index));
     found.map(|(_, json)| *json).ok_or_else(|| Error::internal(format_args!("{name} has no schema")))
-}
-
-/// An MCP address: the same server, with more or fewer tools.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Profile {
-    /// `/mcp`.
-    Default,
-    Plan,
-}
-
-impl Profile {
-    const NAMED: &[(&str, Self)] = &[("plan", Self::Plan)];
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::NAMED.iter().find(|(known, _)| *known == name).map(|(_, profile)| *profile)
-    }
-
-    /// The profile served at a path.
-    pub fn at(path: &str) -> Option<Self> {
-        match path.strip_prefix("/mcp")? {
-            "" => Some(Self::Default),
-            rest => Self::named(rest.strip_prefix('/')?),
-        }
-    }
-
-    pub fn names() -> String {
-        Self::NAMED.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
-    }
-
-    pub fn path(self) -> String {
-        let name = Self::NAMED.iter().find(|(_, profile)| *profile == self);
-        name.map_or("/mcp".into(), |(name, _)| format!("/mcp/{name}"))
-    }
-
-    pub fn scopes(self) -> &'static [Scope] {
-        match self {
-            Self::Default => &[Scope::PlanRead, Scope::PlanWrite, Scope::BooksRead, Scope::BooksWrite],
-            Self::Plan => &[Scope::PlanRead, Scope::PlanWrite],
-        }
-    }
-
-    pub fn serves(self, tool: &Tool) -> bool {
-        tool.about.listed && self.scopes().contains(&tool.about.scope)
-    }
-
-    /// The tools that this caller may use here.
-    pub fn listed(self, caller: &Caller) -> impl Iterator<Item = &'static Tool> {
-        let allowed =
-            |about: About| caller.has(about.scope) && (caller.actor.is_owner() || !about.owner_only);
-        TOOLS.iter().filter(move |tool| self.serves(tool) && allowed(tool.about))
-    }
 }

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use super::catalogue::Profile;
+use super::Profile;
 use super::limits::Bucket;
 use crate::kernel::site::Site;
 use crate::kernel::values::Millis;

@@ -1,10 +1,11 @@
 //! The owner's hold on their agents: the pause switch, and a policy for each agent and tool.
 
-use super::catalogue::{self, Profile, TOOLS};
+use super::{Profile, catalogue};
 use crate::access::users;
 use crate::kernel::history::{self, Event};
 use crate::kernel::oversight::{EVERY_TOOL, Pause, Rule};
 use crate::kernel::prelude::*;
+use crate::kernel::tool::Handler;
 
 const POLICIES: Table = Table::new("policies", &["credential_id", "tool"], &["rule", "updated_at"]);
 
@@ -79,9 +80,9 @@ fn policies(cx: Context) -> Query<Vec<ListedPolicy>> {
 
 /// The tools that a policy can name.
 pub fn governed() -> impl Iterator<Item = &'static Tool> {
-    TOOLS
-        .iter()
-        .filter(|tool| Profile::Default.serves(tool) && !tool.is_read_only() && !tool.about.owner_only)
+    let is_change = |tool: &Tool| matches!(tool.handler, Handler::Change { .. });
+    catalogue::tools()
+        .filter(move |tool| Profile::All.serves(tool) && is_change(tool) && !tool.about.owner_only)
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -6,10 +6,10 @@ use super::guarded::Guarded;
 use super::host::Network;
 use super::limits::{self, Allowance, Bucket, Count};
 use super::meter::{Cost, Metered};
-use super::submission::{Submission, Terms, Verdict};
+use super::submission::{Shared, Submission, Terms, Verdict};
 use crate::access::{Access, Proof};
 use crate::kernel::ids::Ids;
-use crate::kernel::input::Arguments;
+
 use crate::kernel::prelude::*;
 use crate::kernel::tool::{Answer, Handler};
 
@@ -42,6 +42,8 @@ pub struct Session<'a> {
     confirmed: bool,
     /// What the `Limiter` last said.
     allowance: Option<Allowance>,
+    /// The scopes that the door's address serves, which bound a tool that spans both halves.
+    reach: &'static [Scope],
 }
 
 #[skip_serializing_none]
@@ -69,7 +71,11 @@ impl<'a> Session<'a> {
             Some(access) => access,
             None => look_up(host, &db, &proof).await?,
         };
-        Ok(Self { host, door, proof, db, access, confirmed, allowance: None })
+        Ok(Self { host, door, proof, db, access, confirmed, allowance: None, reach: Scope::ALL })
+    }
+
+    pub fn within(self, reach: &'static [Scope]) -> Self {
+        Self { reach, ..self }
     }
 
     pub fn caller(&self) -> &Caller {
@@ -161,9 +167,9 @@ impl<'a> Session<'a> {
         let id = Ids::new(self.host.random(), self.host.now()).next();
         let mut counted = false;
         for _ in 0..MOST_RESTARTS {
-            let verdict = match self.admit(call.tool, &mut counted).await {
-                Ok(()) => self.dispatch(call, &id).await.unwrap_or_else(Verdict::Unchecked),
-                // The refusal may rest on a scope or a counter that has since been replaced.
+            let verdict = match self.admit(call, &mut counted).await {
+                Ok(admitted) => self.dispatch(call, admitted, &id).await.unwrap_or_else(Verdict::Unchecked),
+                // The refusal may rest on a scope, a role or a counter that has since been replaced.
                 Err(refusal) => {
                     let stamp = self.access.stamp.clone();
                     self.confirm().await?;
@@ -179,6 +185,9 @@ impl<'a> Session<'a> {
                     return result;
                 }
                 Verdict::Unchecked(error) => return Err(error),
+                Verdict::Referred(_) => {
+                    return Err(Error::internal("a request for approval was referred twice"));
+                }
                 Verdict::StaleAccess => {
                     self.confirmed = false;
                     self.confirm().await?;
@@ -188,9 +197,12 @@ impl<'a> Session<'a> {
         Err(kept_changing())
     }
 
-    async fn admit(&mut self, tool: &Tool, counted: &mut bool) -> Result<()> {
-        let About { name, scope, owner_only, .. } = tool.about;
-        self.caller().require(scope, name)?;
+    /// Gives the workspace that the call acts in.
+    async fn admit(&mut self, call: &ToolCall<'_>, counted: &mut bool) -> Result<String> {
+        let (tool, About { name, owner_only, role, .. }) = (call.tool, call.tool.about);
+        if let Some(scope) = tool.about.lacking(self.caller()) {
+            self.caller().require(scope, name)?;
+        }
         if let Some(limiter) = self.access.limiter.as_ref().filter(|_| !*counted) {
             let count = self.count(if tool.is_read_only() { Bucket::Reads } else { Bucket::Changes });
             let taken = self.host.take(limiter, count).await;
@@ -201,38 +213,64 @@ impl<'a> Session<'a> {
         if owner_only && !self.caller().actor.is_owner() {
             return Err(Error::forbidden(format!("Only the owner can use {name}.")));
         }
-        Ok(())
+        let Some(role) = role else { return Ok(self.caller().user_id.clone()) };
+        let named = Shared::split(tool, call.arguments)?.0.business_id;
+        Ok(self.caller().business(named.as_deref(), role)?.id.clone())
     }
 
-    async fn dispatch(&mut self, call: &ToolCall<'_>, id: &str) -> Result<Verdict> {
+    async fn dispatch(&mut self, call: &ToolCall<'_>, workspace: String, id: &str) -> Result<Verdict> {
         match call.tool.handler {
             Handler::Read(read) => {
-                let arguments = Arguments::parse(call.arguments)?;
-                let (result, is_stale) = self.checked(async |cx| read(&arguments, cx)?.await).await?;
+                let (_, arguments) = Shared::split(call.tool, call.arguments)?;
+                let narrowed = call.tool.about.is_across.then(|| {
+                    let scopes =
+                        self.reach.iter().copied().filter(|scope| self.caller().has(*scope)).collect();
+                    Caller { scopes, ..self.caller().clone() }
+                });
+                let reading = self.checked(async |cx| {
+                    let caller = narrowed.as_ref().unwrap_or(cx.caller);
+                    read(&arguments, Context { caller, workspace: &workspace, ..cx })?.await
+                });
+                let (result, is_stale) = reading.await?;
                 Ok(if is_stale { Verdict::StaleAccess } else { Verdict::Checked(result) })
             }
-            Handler::Change { .. } => {
-                let submission = Submission {
-                    id: id.to_owned(),
-                    access: self.access.clone(),
-                    proof: self.proof.clone(),
-                    workspace: self.caller().user_id.clone(),
-                    tool: call.tool.about.name.to_owned(),
-                    arguments: call.arguments.to_owned(),
-                    terms: call.terms.clone(),
-                };
-                // A deployment resets the Writer. Its receipt makes the second try safe.
-                let outcome = match self.host.submit(&submission).await {
-                    Ok(outcome) => outcome,
-                    Err(_) => self.host.submit(&submission).await?,
-                };
-                self.db.add(outcome.cost);
-                if let Some(fresh) = outcome.fresh {
-                    self.access = remember(self.host, &self.proof, fresh);
+            Handler::Change { .. } => match self.submit(call, workspace, call.terms.clone(), id).await? {
+                Verdict::Referred(held) => {
+                    let terms = Terms { asks: Some(held), ..Terms::default() };
+                    self.submit(call, self.caller().user_id.clone(), terms, id).await
                 }
-                Ok(outcome.verdict)
-            }
+                verdict => Ok(verdict),
+            },
+            Handler::Gateway { .. } => Err(Error::invalid("A gateway runs only over MCP.")),
         }
+    }
+
+    async fn submit(
+        &mut self,
+        call: &ToolCall<'_>,
+        workspace: String,
+        terms: Terms,
+        id: &str,
+    ) -> Result<Verdict> {
+        let submission = Submission {
+            id: id.to_owned(),
+            access: self.access.clone(),
+            proof: self.proof.clone(),
+            workspace,
+            tool: call.tool.about.name.to_owned(),
+            arguments: call.arguments.to_owned(),
+            terms,
+        };
+        // A deployment resets the Writer. Its receipt makes the second try safe.
+        let outcome = match self.host.submit(&submission).await {
+            Ok(outcome) => outcome,
+            Err(_) => self.host.submit(&submission).await?,
+        };
+        self.db.add(outcome.cost);
+        if let Some(fresh) = outcome.fresh {
+            self.access = remember(self.host, &self.proof, fresh);
+        }
+        Ok(outcome.verdict)
     }
 }
 

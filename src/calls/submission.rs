@@ -1,11 +1,14 @@
 //! A change on its way to a `Writer`, and what comes back.
 
 use super::meter::Cost;
+use crate::access::approvals::Held;
+use crate::access::approvals::confirmation::Reply;
 use crate::access::{Access, Proof};
-use crate::kernel::input::Arguments;
+use crate::kernel::change::Outline;
+use crate::kernel::input::{Arguments, Spelled, Spelling};
 use crate::kernel::prelude::*;
 use crate::kernel::secret;
-use crate::kernel::tool::Answer;
+use crate::kernel::tool::{Answer, Handler};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Submission {
@@ -26,6 +29,13 @@ pub struct Terms {
     pub resumes: Option<String>,
     /// The versions of its record that the change may be made to.
     pub if_match: Option<Vec<Millis>>,
+    /// Whether the client can put a question to its user.
+    pub can_confirm: bool,
+    /// The confirmation that the call goes on from, and what the user said.
+    pub answers: Option<(String, Reply)>,
+    pub is_through_gateway: bool,
+    /// In place of the call, the owner is to be asked about this.
+    pub asks: Option<Box<Held>>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -44,22 +54,52 @@ pub enum Verdict {
     Unchecked(Error),
     /// The caller must be read afresh and the call made again.
     StaleAccess,
+    /// The call needs an approval, which the Writer of the user's own workspace must ask for.
+    Referred(Box<Held>),
 }
 
-/// The arguments that every change takes, which the call path acts on and no tool sees.
+/// The arguments that the call path acts on, and no tool sees.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Shared {
+    /// Needed only if you have several
+    pub business_id: Option<Trimmed<1, 100>>,
+
     /// Unique to this change; makes a retry safe
     pub client_id: Option<Text<1, 128>>,
     /// Preview only
     pub dry_run: Option<bool>,
-    /// From approval_required, once allowed
+    /// Once the owner has allowed it
     pub approval_id: Option<Trimmed<1, 64>>,
 }
 
 impl Shared {
+    pub fn spelling(tool: &Tool) -> Spelling {
+        const OF_BOOKS: Spelling = &[
+            ("businessId", Spelled::As("business_id")),
+            ("clientId", Spelled::As("idempotency_key")),
+            ("dryRun", Spelled::As("dry_run")),
+            ("approvalId", Spelled::As("approval_id")),
+        ];
+        if tool.about.is_of_books() { OF_BOOKS } else { &[] }
+    }
+
+    /// Parses a call's arguments into these and the tool's own.
+    pub fn split(tool: &Tool, arguments: &str) -> Result<(Self, Arguments)> {
+        let mut own = Arguments::parse(arguments)?.spelled(tool.about.spelling);
+        Ok((own.split_off(Self::names(tool)).spelled(Self::spelling(tool)).read()?, own))
+    }
+
     pub fn names(tool: &Tool) -> &'static [&'static str] {
+        if tool.about.is_of_books() {
+            let is_in_business = tool.about.role.is_some() || matches!(tool.handler, Handler::Gateway { .. });
+            return match (is_in_business, tool.is_read_only()) {
+                (true, false) => &["business_id", "idempotency_key", "dry_run", "approval_id"],
+                (true, true) => &["business_id"],
+                (false, false) => &["idempotency_key", "dry_run", "approval_id"],
+                (false, true) => &[],
+            };
+        }
         match (tool.takes_client_id(), tool.about.owner_only) {
             _ if tool.is_read_only() => &[],
             (true, false) => &["clientId", "dryRun", "approvalId"],
@@ -83,19 +123,17 @@ pub struct Request {
 
 impl Request {
     pub fn read(submission: &Submission, tool: &Tool) -> Result<Self> {
-        let mut arguments = Arguments::parse(&submission.arguments)?;
-        let shared: Shared = arguments.split_off(Shared::names(tool)).read()?;
-        let client_id = shared.client_id.map(String::from);
-        let holder = submission
-            .access
-            .caller
-            .credential_id()
-            .filter(|_| (tool.about.personal)(&arguments))
-            .unwrap_or_default();
+        let (shared, arguments) = Shared::split(tool, &submission.arguments)?;
+        let (client_id, caller) = (shared.client_id.map(String::from), &submission.access.caller);
+        let holder = match tool.about.role {
+            Some(_) => &submission.workspace,
+            None => caller.credential_id().filter(|_| (tool.about.personal)(&arguments)).unwrap_or_default(),
+        };
         Ok(Self {
             approval_id: submission.terms.resumes.clone().or(shared.approval_id.map(Into::into)),
             terms: submission.terms.clone(),
             receipt_key: match &client_id {
+                Some(key) if tool.about.is_of_books() => format!("user:{}:{key}", caller.user_id),
                 Some(client_id) => format!("client:{client_id}"),
                 None => format!("{}{}", super::commit::ANONYMOUS, submission.id),
             },
@@ -107,13 +145,14 @@ impl Request {
     }
 
     /// Marks the answer of a dry run as one.
-    pub fn present(&self, answer: Answer, about: About) -> Answer {
-        if !self.dry_run && !about.says_if_real {
-            return answer;
+    pub fn present(&self, answer: Answer, about: About, outline: Option<&Outline>) -> Answer {
+        match self.dry_run {
+            true if about.is_of_books() => {
+                let entries = outline.map(|outline| outline.entries.clone()).unwrap_or_default();
+                answer.with("dry_run", true).with("entries", serde_json::Value::Array(entries))
+            }
+            false if !about.says_if_real => answer,
+            is_dry => answer.with("dryRun", is_dry),
         }
-        let structured = answer.structured();
-        let fields = structured.strip_suffix('}').unwrap_or(&structured);
-        let comma = if fields == "{" { "" } else { "," };
-        Answer { json: format!(r#"{fields}{comma}"dryRun":{}}}"#, self.dry_run), text: None }
     }
 }

@@ -13,6 +13,17 @@ use crate::{access, plan};
 const WAKES_PER_SWEEP: usize = 40;
 
 pub(super) async fn run(change: &mut Change<'_>, sent: &[Sent], retry_waits: &[Millis]) -> Result<()> {
+    if change.is_personal() {
+        tend_plan(change, sent, retry_waits).await?;
+    } else {
+        // The commit needs the workspace's head, which the first load brings.
+        change.load(()).await?;
+    }
+    forget_old(change);
+    Ok(())
+}
+
+async fn tend_plan(change: &mut Change<'_>, sent: &[Sent], retry_waits: &[Millis]) -> Result<()> {
     let cx = change.context;
     let loading = cx.together(async |cx| {
         try_join!(plan::purge::load(cx), plan::reminders::load(cx), outbox::Backlog::load(cx, sent))
@@ -23,6 +34,10 @@ pub(super) async fn run(change: &mut Change<'_>, sent: &[Sent], retry_waits: &[M
     if backlog.settle(change, sent, retry_waits)? {
         access::users::restamp(change);
     }
+    Ok(())
+}
+
+fn forget_old(change: &mut Change) {
     access::forget_expired(change.workspace, change.now).for_each(|statement| change.execute(statement));
     change.execute(access::approvals::forget_old(change.workspace, change.now));
     // A receipt without a clientId only serves the retries of its own call, which are long over.
@@ -34,7 +49,6 @@ pub(super) async fn run(change: &mut Change<'_>, sent: &[Sent], retry_waits: &[M
         ANONYMOUS,
         cutoff
     ));
-    Ok(())
 }
 
 /// Wakes the workspaces whose alarm should have fired by now.

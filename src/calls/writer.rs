@@ -17,6 +17,7 @@ use crate::kernel::change::ChangeSet;
 use crate::kernel::db::{Database, DatabaseError};
 use crate::kernel::ids::Ids;
 use crate::kernel::prelude::*;
+use crate::kernel::teaching::Reason;
 use crate::kernel::tool::{Answer, Decide, Handler, Repeat};
 use crate::outbox::{Courier, Sent};
 
@@ -49,11 +50,11 @@ impl Writer {
         };
         let mut verdict = take_turn(access).await;
         let mut renewed = None;
-        // Sent to the back of the queue, it could be overtaken again and again. Its scopes were checked
-        // before it came here, so they must not have changed.
+        // Sent to the back of the queue, it could be overtaken again and again. Its scopes and its business
+        // were settled before it came here, so they must not have changed.
         if matches!(verdict, Verdict::StaleAccess)
             && let Ok(Some(fresh)) = proof.look_up(&db, host.now()).await
-            && fresh.caller.scopes == access.caller.scopes
+            && fresh.caller.has_the_reach_of(&access.caller)
         {
             verdict = take_turn(&fresh).await;
             renewed = Some(fresh);
@@ -71,7 +72,7 @@ impl Writer {
         let mut memory = self.memory.lock().await;
         *memory = Memory::default();
         for _ in 0..MOST_ATTEMPTS {
-            let Some(user) = db.load(users::by_id(workspace)).await? else { return Ok(()) };
+            let Some(user) = db.load(users::keeper_of(workspace)).await? else { return Ok(()) };
             let access = &user.in_person(Actor::App);
             if (Turn { host, db, alarm, memory: &mut memory, access, workspace })
                 .upkeep(&sent, retry_waits)
@@ -116,7 +117,9 @@ impl<'a> Turn<'a> {
                 Attempt::Abandoned => break,
             }
         }
-        Err(failures.pop().map_or_else(|| Error::internal("the workspace kept changing"), Error::from))
+        let fault =
+            failures.pop().map_or_else(|| Error::internal("the workspace kept changing"), Error::from);
+        Err(fault.because(Reason::CommitFailed))
     }
 
     async fn attempt(
@@ -128,31 +131,40 @@ impl<'a> Turn<'a> {
         unconfirmed: &mut Unconfirmed,
         may_commit: bool,
     ) -> Result<Attempt> {
-        let finished = |result: Result<Answer>| {
-            Ok(Attempt::Finished(Verdict::Checked(result.map(|answer| request.present(answer, about)))))
-        };
         let remembered = self.memory.head.clone();
         let source =
             Guarded::for_change(self.db, self.access, self.workspace, &request.receipt_key, remembered);
         let mut change = Change::new(self.context(&source), request.client_id.as_deref(), self.host.random());
-        let decided = decide(&request.arguments, &mut change)?.await;
-        let is_malformed =
-            source.is_unused() && decided.as_ref().is_err_and(|error| error.code == Code::InvalidArgument);
-        // Once a check has found something, whatever was decided is void.
-        let ruling = if source.is_overtaken() || is_malformed {
-            Ruling::Stands(decided)
-        } else {
-            oversee(&mut change, about, request, decided)
-                .await
-                .unwrap_or_else(|error| Ruling::Stands(Err(error)))
+        change.about = Some(about);
+        let ruling = match &request.terms.asks {
+            Some(held) => Ruling::Asks(held.ask(&mut change)?),
+            None => {
+                let decided = decide(&request.arguments, &mut change)?.await;
+                let is_malformed = source.is_unused()
+                    && decided.as_ref().is_err_and(|error| error.code == Code::InvalidArgument);
+                // Once a check has found something, whatever was decided is void.
+                if source.is_overtaken() || is_malformed {
+                    Ruling::Stands(decided)
+                } else {
+                    let ruling = oversee(&mut change, about, request, decided).await;
+                    ruling.unwrap_or_else(|error| Ruling::Stands(Err(error)))
+                }
+            }
         };
-        let (now, set) = (change.now, change.take());
+        let (now, mut set) = (change.now, change.take());
+        let outline = set.outline.take();
+        let finished = |result: Result<Answer>, outline| {
+            Ok(Attempt::Finished(Verdict::Checked(
+                result.map(|answer| request.present(answer, about, outline)),
+            )))
+        };
         let commits = match &ruling {
             // A call that changes nothing still uses up its clientId.
             Ruling::Stands(decided) => {
                 decided.is_ok() && !request.dry_run && (!set.is_empty() || request.client_id.is_some())
             }
             Ruling::Asks(_) => true,
+            Ruling::Refers(_) => false,
         };
 
         let findings =
@@ -161,7 +173,7 @@ impl<'a> Turn<'a> {
             findings.receipt.as_ref().is_some_and(|r| r.version == *version)
         };
         if let Some((_, answer)) = unconfirmed.iter().find(landed) {
-            return finished(Ok(answer.clone()));
+            return finished(Ok(answer.clone()), None);
         }
         if findings.stale_access {
             return Ok(Attempt::Finished(Verdict::StaleAccess));
@@ -169,7 +181,7 @@ impl<'a> Turn<'a> {
         let head = source.head()?.clone();
         self.memory.head = Some(head.clone());
         if let Some(receipt) = findings.receipt {
-            return finished(self.repeat(request, receipt, replay, &source).await);
+            return finished(self.repeat(request, about, receipt, replay, &source).await, None);
         }
         if findings.stale_head {
             return Ok(Attempt::Overtaken);
@@ -177,9 +189,10 @@ impl<'a> Turn<'a> {
         let (result, memo) = match ruling {
             Ruling::Stands(Ok(decision)) => (Ok(decision.answer), Some(decision.memo)),
             Ruling::Stands(Err(refusal)) | Ruling::Asks(refusal) => (Err(refusal), None),
+            Ruling::Refers(held) => return Ok(Attempt::Finished(Verdict::Referred(held))),
         };
         if !commits {
-            return finished(result);
+            return finished(result, outline.as_ref());
         }
         if !may_commit {
             return Ok(Attempt::Abandoned);
@@ -197,7 +210,7 @@ impl<'a> Turn<'a> {
             Commit { client_id: request.client_id.as_deref(), receipt, ..self.commit_on(head, now, wake_at) };
         let version = commit.version.clone();
         match self.commit(commit, set).await? {
-            Ok(()) => finished(result),
+            Ok(()) => finished(result, None),
             Err(error) if commit::was_overtaken(&error) => Ok(Attempt::Overtaken),
             Err(error) => {
                 unconfirmed.extend(result.ok().map(|answer| (version, answer)));
@@ -209,15 +222,17 @@ impl<'a> Turn<'a> {
     async fn repeat(
         &self,
         request: &Request,
+        about: About,
         receipt: Receipt,
         replay: Option<Repeat>,
         source: &Guarded<'_>,
     ) -> Result<Answer> {
         if receipt.fingerprint != request.fingerprint {
-            return Err(Error::conflict(
-                "This `clientId` was already used with another tool or other arguments. Nothing was changed. \
-                 Send a new one for each change.",
-            ));
+            let key = if about.is_of_books() { "idempotency_key" } else { "clientId" };
+            return Err(Error::conflict(format!(
+                "This `{key}` was already used with another tool or other arguments. Nothing was changed. \
+                 Send a new one for each change."
+            )));
         }
         let replay =
             replay.ok_or_else(|| Error::conflict("The change was saved, but its result was lost."))?;

@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::business::Membership;
 use super::error::{Code, Error, Result};
 use super::oversight::{Pause, Policy};
+use super::teaching::Reason;
 use super::values::{Millis, Zone};
 use crate::named_enum;
 
@@ -45,6 +47,9 @@ pub struct Caller {
     pub policies: Vec<Policy>,
     /// Those of the user's that are enabled.
     pub listeners: Vec<Listener>,
+    pub businesses: Vec<Membership>,
+    /// The tools that the user no longer wants to confirm.
+    pub standing_approvals: Vec<String>,
 }
 
 /// A webhook or a browser, and the kinds of message that it takes.
@@ -71,9 +76,18 @@ impl Caller {
     }
 
     pub fn require(&self, scope: Scope, what: &str) -> Result<()> {
-        let lacking =
-            || Error::new(Code::InsufficientScope, format!("{what} needs the scope {}.", scope.as_str()));
+        let lacking = || {
+            let is_write = matches!(scope, Scope::PlanWrite | Scope::BooksWrite);
+            Error::new(Code::InsufficientScope, format!("{what} needs the scope {}.", scope.as_str()))
+                .because(if is_write { Reason::MissingScopeWrite } else { Reason::MissingScopeRead })
+        };
         self.has(scope).then_some(()).ok_or_else(lacking)
+    }
+
+    /// Whether the two have the same scopes, and the same roles in the same businesses.
+    pub fn has_the_reach_of(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|caller| caller.businesses.iter().map(|it| (&it.id, it.role)));
+        self.scopes == other.scopes && own.eq(others)
     }
 
     pub fn credential_id(&self) -> Option<&str> {

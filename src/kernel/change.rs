@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Deref;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use super::about::About;
 use super::context::Context;
 use super::db::Sql;
 use super::error::Result;
@@ -13,6 +15,7 @@ use super::ids::{Ids, Random};
 use super::oversight::{Effect, Subject};
 use super::table::Table;
 use super::values::Millis;
+use crate::sql;
 
 #[derive(Default)]
 pub struct ChangeSet {
@@ -25,7 +28,21 @@ pub struct ChangeSet {
     pub subject: Option<Subject>,
     /// What a person calls the records that the events mention by id.
     pub names: BTreeMap<String, String>,
+    pub outline: Option<Outline>,
     effects: Vec<Effect>,
+}
+
+/// What a change to the books does, for a dry run and for whoever is asked about it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Outline {
+    /// With formatted amounts.
+    pub summary: String,
+    pub warnings: Vec<String>,
+    /// The journal entries that it posts.
+    pub entries: Vec<Value>,
+    /// All that an approval of it covers.
+    #[serde(skip)]
+    pub terms: Value,
 }
 
 impl ChangeSet {
@@ -52,6 +69,8 @@ impl ChangeSet {
 /// What a tool is given to change with. Nothing is written until the call path commits the set.
 pub struct Change<'a> {
     pub context: Context<'a>,
+    /// Of the tool that was called. Scheduled work has none.
+    pub about: Option<About>,
     pub client_id: Option<&'a str>,
     pub ids: Ids<'a>,
     set: ChangeSet,
@@ -59,7 +78,13 @@ pub struct Change<'a> {
 
 impl<'a> Change<'a> {
     pub fn new(context: Context<'a>, client_id: Option<&'a str>, random: &'a dyn Random) -> Self {
-        Self { context, client_id, ids: Ids::new(random, context.now), set: ChangeSet::default() }
+        Self {
+            context,
+            about: None,
+            client_id,
+            ids: Ids::new(random, context.now),
+            set: ChangeSet::default(),
+        }
     }
 
     /// Inserts or replaces a row: a tuple of the table's columns.
@@ -115,12 +140,37 @@ impl<'a> Change<'a> {
         }
     }
 
+    pub fn outline(&self) -> Option<&Outline> {
+        self.set.outline.as_ref()
+    }
+
+    pub fn set_outline(&mut self, outline: Outline) {
+        self.set.outline = Some(outline);
+    }
+
     pub fn subject(&self) -> Option<&Subject> {
         self.set.subject.as_ref()
     }
 
     pub fn is_about(&mut self, subject: Subject) {
         self.set.subject = Some(subject);
+    }
+
+    /// Creates a workspace, with the rows that `fill` gives it. No other commit can know of it yet.
+    pub fn found_workspace(&mut self, id: &str, fill: impl FnOnce(&mut Change) -> Result<()>) -> Result<()> {
+        let context = Context { workspace: id, ..self.context };
+        let mut own = Change { about: self.about, ..Change::new(context, None, self.ids.random()) };
+        fill(&mut own)?;
+        let mut set = own.take();
+        self.set.outline = set.outline.take();
+        self.execute(sql!(
+            "INSERT INTO workspaces (id, version, counters) VALUES (?, ?, ?)",
+            id,
+            self.ids.next(),
+            serde_json::to_string(&set.counters)?
+        ));
+        self.set.statements.extend(set.into_statements(id));
+        Ok(())
     }
 
     /// All that has been gathered, leaving the change empty.

@@ -2,9 +2,10 @@
 
 use async_trait::async_trait;
 
+use super::business::Membership;
 use super::caller::Caller;
 use super::db::{Rows, Sql};
-use super::error::Result;
+use super::error::{Error, Result};
 use super::query::{Queries, load_with};
 use super::site::Site;
 use super::values::{Day, Millis};
@@ -29,14 +30,29 @@ pub struct Context<'a> {
     pub source: &'a dyn Source,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
     /// Runs the queries in one round trip.
     pub async fn load<Q: Queries>(&self, queries: Q) -> Result<Q::Output> {
         load_with(queries, async |statements| self.source.load(statements).await).await
     }
 
+    /// In the business's time zone, or else the user's.
     pub fn today(&self) -> Day {
-        self.caller.timezone.day_at(self.now)
+        self.membership().map_or(self.caller.timezone, |business| business.timezone).day_at(self.now)
+    }
+
+    /// Whether the call is in the caller's own workspace.
+    pub fn is_personal(&self) -> bool {
+        self.workspace == self.caller.user_id
+    }
+
+    /// The business whose workspace this is.
+    pub fn business(&self) -> Result<&'a Membership> {
+        self.membership().ok_or_else(|| Error::internal("the call is in no business"))
+    }
+
+    fn membership(&self) -> Option<&'a Membership> {
+        self.caller.businesses.iter().find(|business| business.id == self.workspace)
     }
 
     /// The same call as seen at another instant, for a tool's `at` argument.

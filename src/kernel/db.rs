@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use async_trait::async_trait;
 
 use super::error::Error;
+use super::values::Day;
 
 /// A statement yields at most one column, of JSON text, so a row crosses into wasm as one string.
 pub type Rows = Vec<String>;
@@ -105,6 +106,12 @@ impl From<usize> for Param {
 impl From<bool> for Param {
     fn from(value: bool) -> Self {
         Self::Integer(value.into())
+    }
+}
+
+impl From<Day> for Param {
+    fn from(day: Day) -> Self {
+        Self::Text(day.to_string())
     }
 }
 

@@ -6,6 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+use super::teaching::Teaching;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +25,10 @@ pub enum Code {
     Unauthenticated,
     /// A call was resumed with a request for approval that is not its own, or is spent.
     BadState,
+    /// The client is to put the message to its user, and call again with their answer.
+    Unconfirmed,
+    /// The user said no.
+    Declined,
     Internal,
 }
 
@@ -32,6 +38,7 @@ pub struct Error {
     pub message: String,
     pub retry_after_ms: Option<i64>,
     pub approval: Option<Box<Awaited>>,
+    pub teaching: Option<Box<Teaching>>,
     /// Why an internal error happened. It is logged and never shown to the caller.
     pub cause: Option<String>,
 }
@@ -42,6 +49,8 @@ pub struct Awaited {
     pub id: String,
     pub url: String,
     pub is_pending: bool,
+    /// Whether the user may answer for all later calls of the tool too.
+    pub may_stand: bool,
 }
 
 /// An error as the plan's tools return it.
@@ -60,7 +69,14 @@ pub struct ToolError<'a> {
 
 impl Error {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), retry_after_ms: None, approval: None, cause: None }
+        Self {
+            code,
+            message: message.into(),
+            retry_after_ms: None,
+            approval: None,
+            teaching: None,
+            cause: None,
+        }
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {

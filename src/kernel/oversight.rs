@@ -34,7 +34,7 @@ pub enum Effect {
 }
 
 /// The record that a change is about, for an approval to name.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Subject {
     pub id: String,
     pub number: i64,

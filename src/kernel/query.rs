@@ -65,6 +65,11 @@ impl Sql {
 }
 
 impl<T> Query<T> {
+    /// Lets the query use `rows` under a name, worked out once.
+    pub fn keeping(self, name: &'static str, rows: Sql) -> Self {
+        Self { sql: sql!(format!("WITH {name} AS MATERIALIZED")).then(rows.nested()).then(self.sql), ..self }
+    }
+
     /// Lets the query use `rows` under a name, as if written out each time.
     pub fn with(self, name: &'static str, rows: Sql) -> Self {
         Self {

@@ -18,7 +18,7 @@ pub struct Table {
 type Columns = &'static [&'static str];
 
 impl Table {
-    /// The `key` identifies a row. Saving a row again replaces its other `columns`.
+    /// The `key` identifies a row. Saving a row again replaces its other `columns`, or fails if it has none.
     pub const fn new(name: &'static str, key: Columns, columns: Columns) -> Self {
         Self { name, key, fixed: &[], columns, sums: &[] }
     }
@@ -54,15 +54,19 @@ impl Table {
         let values: Vec<_> = (0..names.len()).map(|index| format!("value ->> {index}")).collect();
         let replaced = self.columns.iter().map(|name| format!("{name} = excluded.{name}"));
         let added = self.sums.iter().map(|name| format!("{name} = {name} + excluded.{name}"));
+        let updates = replaced.chain(added).collect::<Vec<_>>().join(", ");
+        let (names, values) = (names.join(", "), values.join(", "));
+        let insert = format!(
+            "INSERT INTO {} (workspace_id, {names}) SELECT ?1, {values} FROM json_each(?2)",
+            self.name
+        );
+        if updates.is_empty() {
+            return insert;
+        }
         // `WHERE true` tells SQLite's parser that ON CONFLICT is not part of a join.
         format!(
-            "INSERT INTO {} (workspace_id, {}) SELECT ?1, {} FROM json_each(?2) WHERE true \
-             ON CONFLICT (workspace_id, {}) DO UPDATE SET {}",
-            self.name,
-            names.join(", "),
-            values.join(", "),
-            self.key.join(", "),
-            replaced.chain(added).collect::<Vec<_>>().join(", "),
+            "{insert} WHERE true ON CONFLICT (workspace_id, {}) DO UPDATE SET {updates}",
+            self.key.join(", ")
         )
     }
 }

@@ -1,5 +1,6 @@
 //! A tool, defined once. Every door, the schemas and the reference are made from this.
 
+use std::fmt::Display;
 use std::pin::Pin;
 
 use schemars::JsonSchema;
@@ -7,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::caller::Scope;
+use super::about::About;
 use super::change::Change;
 use super::context::Context;
 use super::error::Result;
@@ -45,98 +46,26 @@ pub trait Replay: Sized {
     fn replay(memo: Self::Memo, cx: Context<'_>) -> impl Future<Output = Result<Self>>;
 }
 
-#[derive(Clone, Copy)]
-pub struct About {
-    pub name: &'static str,
-    pub title: &'static str,
-    pub description: &'static str,
-    pub scope: Scope,
-    pub destructive: bool,
-    /// Whether a repeat without a `clientId` changes nothing further.
-    pub idempotent: bool,
-    pub owner_only: bool,
-    /// Whether the same arguments from another caller are another call, as with a claim.
-    pub personal: fn(&Arguments) -> bool,
-    /// Whether it picks what to act on as it runs, so that an approval cannot name that.
-    pub open_ended: bool,
-    /// The card that a client may show its result in.
-    pub card: Option<&'static str>,
-    /// Whether its result has `dryRun` when that is false too.
-    pub says_if_real: bool,
-    /// Whether MCP offers it as a tool.
-    pub listed: bool,
-}
-
-impl About {
-    pub const fn new(
-        scope: Scope,
-        name: &'static str,
-        title: &'static str,
-        description: &'static str,
-    ) -> Self {
-        Self {
-            name,
-            title,
-            description,
-            scope,
-            destructive: false,
-            idempotent: true,
-            owner_only: false,
-            personal: |_| false,
-            open_ended: false,
-            card: None,
-            listed: true,
-            says_if_real: false,
-        }
-    }
-
-    pub const fn destructive(self) -> Self {
-        Self { destructive: true, ..self }
-    }
-
-    pub const fn additive(self) -> Self {
-        Self { idempotent: false, ..self }
-    }
-
-    pub const fn personal(self) -> Self {
-        self.personal_if(|_| true)
-    }
-
-    pub const fn personal_if(self, personal: fn(&Arguments) -> bool) -> Self {
-        Self { personal, ..self }
-    }
-
-    pub const fn open_ended(self) -> Self {
-        Self { open_ended: true, ..self }
-    }
-
-    pub const fn with_card(self, uri: &'static str) -> Self {
-        Self { card: Some(uri), ..self }
-    }
-
-    pub const fn says_if_real(self) -> Self {
-        Self { says_if_real: true, ..self }
-    }
-
-    pub const fn unlisted(self) -> Self {
-        Self { listed: false, ..self }
-    }
-
-    pub const fn owner_only(self) -> Self {
-        Self { owner_only: true, ..self }
-    }
-}
-
 /// A result, serialised once.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Answer {
     pub json: String,
     pub text: Option<String>,
+    /// Whether some of a bulk call failed, so that it is told as an error although the rest was saved.
+    pub is_partial: bool,
 }
 
 impl Answer {
-    fn of(output: &impl Serialize) -> Result<Self> {
-        Ok(Self { json: serde_json::to_string(output)?, text: None })
+    pub fn of(output: &impl Serialize) -> Result<Self> {
+        Ok(Self { json: serde_json::to_string(output)?, text: None, is_partial: false })
+    }
+
+    /// With one more field, whose value is JSON.
+    pub fn with(self, name: &str, value: impl Display) -> Self {
+        let structured = self.structured();
+        let fields = structured.strip_suffix('}').unwrap_or(&structured);
+        let comma = if fields == "{" { "" } else { "," };
+        Self { json: format!(r#"{fields}{comma}"{name}":{value}}}"#), text: None, ..self }
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
@@ -170,7 +99,14 @@ pub type Repeat = for<'a> fn(Value, Context<'a>) -> Running<'a, Answer>;
 
 pub enum Handler {
     Read(for<'a> fn(&Arguments, Context<'a>) -> Result<Running<'a, Answer>>),
-    Change { decide: Decide, replay: Option<Repeat> },
+    Change {
+        decide: Decide,
+        replay: Option<Repeat>,
+    },
+    /// Stands for another tool, which the door runs in its place.
+    Gateway {
+        reads_only: bool,
+    },
 }
 
 pub struct Tool {
@@ -199,7 +135,7 @@ impl Tool {
     }
 
     #[cfg_attr(target_arch = "wasm32", expect(clippy::extra_unused_type_parameters))]
-    const fn new<Input: JsonSchema, Output: JsonSchema>(about: About, handler: Handler) -> Self {
+    pub const fn new<Input: JsonSchema, Output: JsonSchema>(about: About, handler: Handler) -> Self {
         Self {
             about,
             handler,
@@ -209,7 +145,7 @@ impl Tool {
     }
 
     pub fn is_read_only(&self) -> bool {
-        matches!(self.handler, Handler::Read(_))
+        matches!(self.handler, Handler::Read(_) | Handler::Gateway { reads_only: true })
     }
 
     pub fn takes_client_id(&self) -> bool {

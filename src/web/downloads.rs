@@ -7,10 +7,13 @@ use tokio::sync::mpsc;
 use super::form::Form;
 use super::http::{Request, Response, WithHeader, content, log_fault, status_of, text};
 use crate::access::{feed, users};
+use crate::books::export::Dataset;
 use crate::calls::{Network, Unguarded, controls, limits};
+use crate::kernel::download::Ticket;
+use crate::kernel::output::Output;
 use crate::kernel::prelude::*;
 use crate::kernel::secret;
-use crate::plan::export::{Export, Format, Output, Ticket};
+use crate::plan::export::{Export, Format};
 
 /// For each feed, and for all of one user's links.
 const PER_MINUTE: u32 = 30;
@@ -19,10 +22,37 @@ const PER_MINUTE: u32 = 30;
 #[derive(Clone)]
 pub struct Download {
     caller: Caller,
-    export: Export,
+    workspace: String,
+    file: File,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(untagged)]
+pub enum File {
+    Plan(Export),
+    Books(Dataset),
+}
+
+impl File {
+    /// Its media type, and how its name ends.
+    fn kind(&self) -> (&'static str, &'static str) {
+        match self {
+            Self::Plan(export) => export.kind(),
+            Self::Books(dataset) => dataset.kind(),
+        }
+    }
 }
 
 impl Download {
+    /// The caller must have been checked, and must belong to the workspace.
+    pub fn new(caller: Caller, workspace: &str, file: File) -> Self {
+        Self { workspace: workspace.into(), caller, file }
+    }
+
+    pub fn of_plan(caller: Caller, export: Export) -> Self {
+        Self { workspace: caller.user_id.clone(), caller, file: File::Plan(export) }
+    }
+
     /// The body. Nothing is read faster than it is taken, and an error ends it unfinished.
     pub fn stream<H: std::ops::Deref<Target: Network + Sized>>(
         self,
@@ -32,7 +62,11 @@ impl Download {
         let writing = async move {
             let (host, mut out): (&dyn Network, _) = (&*host, Output::to(sender));
             let source = Unguarded(host.db());
-            let written = self.export.write(host.context(&self.caller, &source), &mut out).await;
+            let cx = Context { workspace: &self.workspace, ..host.context(&self.caller, &source) };
+            let written = match &self.file {
+                File::Plan(export) => export.write(cx, &mut out).await,
+                File::Books(dataset) => dataset.write(cx, &mut out).await,
+            };
             let finished = if written.is_ok() { out.flush().await } else { written };
             finished.inspect_err(|error| log_fault(host, "download", error)).err().map(Err)
         };
@@ -41,19 +75,18 @@ impl Download {
     }
 }
 
-fn streamed(request: &Request, caller: Caller, export: Export) -> Response {
-    let mut response = content(StatusCode::OK, export.kind().0, String::new());
+fn streamed(request: &Request, download: Download) -> Response {
+    let mut response = content(StatusCode::OK, download.file.kind().0, String::new());
     if request.method != Method::HEAD {
-        response.extensions_mut().insert(Download { caller, export });
+        response.extensions_mut().insert(download);
     }
     response
 }
 
-/// The caller must have been checked.
-pub fn attachment(request: &Request, caller: Caller, export: Export, now: Millis) -> Response {
-    let disposition =
-        format!("attachment; filename=\"daybook-{}{}\"", caller.timezone.day_at(now), export.kind().1);
-    streamed(request, caller, export).with(header::CONTENT_DISPOSITION, disposition)
+pub fn attachment(request: &Request, download: Download, now: Millis) -> Response {
+    let (day, ending) = (download.caller.timezone.day_at(now), download.file.kind().1);
+    streamed(request, download)
+        .with(header::CONTENT_DISPOSITION, format!("attachment; filename=\"daybook-{day}{ending}\""))
 }
 
 pub async fn serve(host: &dyn Network, request: Request) -> Response {
@@ -84,7 +117,7 @@ async fn calendar(host: &dyn Network, request: &Request, file: &str) -> Result<R
         .await?
         .ok_or_else(|| Error::not_found("There is no such calendar."))?;
     limits::admit_stranger(host, &format!("feed {}", secret::hash(token)), PER_MINUTE).await?;
-    Ok(streamed(request, user.in_person(Actor::App).caller, Export::Plan(Format::Ics)))
+    Ok(streamed(request, Download::of_plan(user.in_person(Actor::App).caller, Export::Plan(Format::Ics))))
 }
 
 async fn by_ticket(host: &dyn Network, request: &Request) -> Result<Response> {
@@ -94,8 +127,9 @@ async fn by_ticket(host: &dyn Network, request: &Request) -> Result<Response> {
         )
     };
     let query = Form::parse(request.uri.query().unwrap_or_default());
-    let ticket = Ticket::read(&host.config().site, query.get("ticket").unwrap_or_default(), host.now())
-        .ok_or_else(gone)?;
+    let ticket =
+        Ticket::<File>::read(&host.config().site, query.get("ticket").unwrap_or_default(), host.now())
+            .ok_or_else(gone)?;
     limits::admit_stranger(host, &format!("download {}", ticket.user_id), PER_MINUTE).await?;
     let user = host
         .db()
@@ -113,5 +147,8 @@ async fn by_ticket(host: &dyn Network, request: &Request) -> Result<Response> {
     {
         return Err(gone());
     }
-    Ok(attachment(request, caller, ticket.export, host.now()))
+    if ticket.workspace != caller.user_id && !caller.businesses.iter().any(|it| it.id == ticket.workspace) {
+        return Err(gone());
+    }
+    Ok(attachment(request, Download::new(caller, &ticket.workspace, ticket.export), host.now()))
 }

@@ -154,9 +154,8 @@ pub fn status_of(error: &Error) -> StatusCode {
         Code::NotFound => StatusCode::NOT_FOUND,
         Code::PreconditionFailed => StatusCode::PRECONDITION_FAILED,
         Code::Conflict => StatusCode::CONFLICT,
-        Code::Forbidden | Code::InsufficientScope | Code::AgentsPaused | Code::ApprovalRequired => {
-            StatusCode::FORBIDDEN
-        }
+        Code::Forbidden | Code::InsufficientScope | Code::AgentsPaused => StatusCode::FORBIDDEN,
+        Code::ApprovalRequired | Code::Unconfirmed | Code::Declined => StatusCode::FORBIDDEN,
         Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,
         Code::Unauthenticated => StatusCode::UNAUTHORIZED,
         Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,

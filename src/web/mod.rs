@@ -13,7 +13,7 @@ use ::http::StatusCode;
 
 use self::http::{Request, Response};
 use crate::calls::Network;
-use crate::calls::catalogue::Profile;
+use crate::calls::Profile;
 use crate::sql;
 
 pub async fn handle(host: &dyn Network, request: Request) -> Response {

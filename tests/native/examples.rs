@@ -1,12 +1,12 @@
-//! One call of each tool, for the tests that walk the whole catalogue.
+//! One call of each of the plan's tools, for the tests that walk the whole catalogue.
 
-use daybook::calls::catalogue::{Profile, TOOLS};
+use daybook::calls::{Profile, catalogue};
 use daybook::kernel::tool::Tool;
 
 use crate::support::*;
 
 pub fn served() -> impl Iterator<Item = &'static Tool> {
-    TOOLS.iter().filter(|tool| Profile::Default.serves(tool))
+    catalogue::tools().filter(|tool| Profile::Plan.serves(tool))
 }
 
 pub fn furnished() -> Client {

@@ -51,7 +51,11 @@ fn a_key_stops_when_it_expires() {
 #[test]
 fn a_key_for_the_books_does_not_reach_the_plan() {
     let books = World::new().key(json!({ "name": "B", "areas": ["books"] }));
-    assert_eq!(books.rpc("tools/list", json!({})).json["result"]["tools"], json!([]));
+    let listed = each(&books.rpc("tools/list", json!({})).json["result"]["tools"], "name");
+    assert!(listed.as_array().unwrap().contains(&"search".into()) && !listed.to_string().contains("task"));
+    books.world.owner().add(json!({ "title": "Private" }));
+    assert_eq!(books.ok("search", json!({ "query": "private" }))["results"], json!([]));
+    books.refused("fetch", json!({ "id": "#1" })).is("not_found", "");
     let reply = books.raw_call("list_today", json!({}));
     assert_eq!(reply.status, 403);
     assert!(reply.header("www-authenticate").starts_with(r#"Bearer error="insufficient_scope""#));

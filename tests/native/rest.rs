@@ -53,7 +53,7 @@ fn every_tool_has_a_route_that_gives_what_mcp_gives() {
 
 #[test]
 fn only_the_lists_of_tasks_take_lists_in_their_query() {
-    let reads = catalogue::TOOLS.iter().filter(|tool| tool.is_read_only());
+    let reads = catalogue::tools().filter(|tool| tool.is_read_only() && !tool.about.is_of_books());
     let takes_list = |tool: &&_| {
         schemas::input(tool)["properties"].as_object().unwrap().values().any(|field| field["type"] == "array")
     };

@@ -3,7 +3,7 @@
 use super::preview::{Previews, digest, marked_cut};
 use super::{Approval, Cause, Choice, Standing, url, within};
 use crate::kernel::error::Awaited;
-
+use crate::kernel::oversight::Subject;
 use crate::kernel::prelude::*;
 
 const ALLOW: &str = "allow";
@@ -39,7 +39,8 @@ impl HeldCall<'_> {
             cx.now,
             cx.caller.credential_id()
         );
-        let select = sql!("SELECT json_array(json(doc), digest)").then(within(cx.workspace).and([same_call]));
+        let select =
+            sql!("SELECT json_array(json(doc), digest)").then(within(&cx.caller.user_id).and([same_call]));
         let known: Vec<(Approval, String)> = cx.load(select.all()).await?;
         // An answer covers only what the owner was shown. A call that fails does nothing, so any will do for it.
         let current = || {
@@ -91,8 +92,8 @@ impl HeldCall<'_> {
         }
     }
 
-    /// Replaces what the change holds with a request to make it, and gives the refusal that names that.
-    pub fn ask(self, change: &mut Change) -> Result<Error> {
+    /// Empties the change, and gives what the owner is to be asked about it.
+    pub fn withhold(self, change: &mut Change) -> Held {
         let (digest, withheld) = (self.digest(change), change.take());
         let (detail, previews) = match self.failure {
             Some(error) => (
@@ -104,24 +105,61 @@ impl HeldCall<'_> {
             }
             None => (None, Previews::of(&withheld)),
         };
+        // A key that reaches only the plan can list requests, so what is in the books stays in the preview.
+        let is_public = !self.about.is_of_books();
+        Held {
+            title: self.about.title().into(),
+            tool: self.about.name.into(),
+            arguments: is_public.then(|| marked_cut(&self.arguments, 2000)),
+            detail: detail.filter(|_| is_public),
+            reversible: !self.about.destructive,
+            subject: withheld.subject,
+            fingerprint: self.fingerprint.into(),
+            digest,
+            previews,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Held {
+    title: String,
+    tool: String,
+    arguments: Option<String>,
+    detail: Option<String>,
+    reversible: bool,
+    subject: Option<Subject>,
+    pub(super) fingerprint: String,
+    pub(super) digest: String,
+    pub(super) previews: Previews,
+}
+
+impl Held {
+    /// Adds the request to a change in the user's own workspace, and gives the refusal that names it.
+    pub fn ask(&self, change: &mut Change) -> Result<Error> {
         let choice = |id: &str, label: &str| Choice { id: id.into(), label: label.into(), consequence: None };
         let options = vec![choice(ALLOW, "Allow once"), choice(DENY, "Deny")];
         let approval = Approval {
-            detail,
-            reversible: !self.about.destructive,
+            detail: self.detail.clone(),
+            reversible: self.reversible,
             source: Cause::Policy,
-            tool: Some(self.about.name.into()),
-            arguments: Some(marked_cut(&self.arguments, 2000)),
-            ..Approval::new(change, withheld.subject, self.about.title.into(), options, DAY)
+            tool: Some(self.tool.clone()),
+            arguments: self.arguments.clone(),
+            ..Approval::new(change, self.subject.clone(), self.title.clone(), options, DAY)
         };
-        approval.open(change, Some((self.fingerprint, &digest, &previews)))?;
+        approval.open(change, Some(self))?;
         Ok(required(change.base_url, approval.id, approval.status))
     }
 }
 
 impl Approval {
-    pub fn spend(self, change: &mut Change) -> Result<()> {
-        Self { used: true, ..self }.save(change)
+    /// Only its call's own workspace ever spends it, so that workspace's guard makes this happen once.
+    pub fn spend(&self, change: &mut Change) {
+        change.execute(sql!(
+            "UPDATE approvals SET doc = json_set(doc, '$.used', json('true')) WHERE workspace_id = ? AND id = ?",
+            &change.caller.user_id,
+            &self.id
+        ));
     }
 }
 
@@ -143,6 +181,10 @@ pub fn required(base_url: &str, id: String, status: Standing) -> Error {
              allowed, repeat the call unchanged, adding approvalId \"{id}\"."
         ),
     };
-    let awaited = Awaited { id, url, is_pending: status == Standing::Pending };
-    Error { approval: Some(awaited.into()), ..Error::new(Code::ApprovalRequired, message) }
+    let awaited = Awaited { id, url, is_pending: status == Standing::Pending, may_stand: false };
+    let error = Error { approval: Some(awaited.into()), ..Error::new(Code::ApprovalRequired, message) };
+    match status {
+        Standing::Decided => error.fix("The owner has allowed it. Repeat the call with approval_id added."),
+        _ => error,
+    }
 }

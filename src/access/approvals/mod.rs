@@ -1,16 +1,18 @@
 //! Questions that wait for the owner: an agent's own, and calls that a policy holds back.
 
+pub mod confirmation;
 mod held;
 mod preview;
 mod tools;
 
 use serde_json::json;
 
-pub use held::{Clearance, HeldCall, bad_state, required};
+pub use held::{Clearance, Held, HeldCall, bad_state, required};
 pub use preview::Preview;
-use preview::Previews;
+
 pub use tools::{ChoiceArgument, DecideApproval, GetApproval, ListApprovals, Question};
 
+use crate::kernel::change::Outline;
 use crate::kernel::history::{self, Event};
 use crate::kernel::oversight::Subject;
 use crate::kernel::prelude::*;
@@ -89,9 +91,6 @@ pub struct Answer {
     pub decided_at: Millis,
 }
 
-/// Of a call that a policy holds: its fingerprint, and the digest and the preview of what it would do.
-type Held<'a> = (&'a str, &'a str, &'a Previews);
-
 /// `FROM approvals` of the workspace, ready for `.and(…)`.
 pub fn within(workspace: &str) -> Sql {
     sql!("FROM approvals WHERE approvals.workspace_id = ?", workspace)
@@ -107,6 +106,8 @@ pub struct Previewed {
     pub approval: Approval,
     pub changes: Vec<Preview>,
     pub total: usize,
+    /// For a change to the books.
+    pub outline: Option<Outline>,
 }
 
 /// Oldest first, each with at most `most_changes`.
@@ -115,7 +116,7 @@ pub fn with_previews(cx: Context, which: Sql, limit: usize, most_changes: usize)
     let rows = sql!(
         "SELECT json_array(json(doc),
            json((SELECT json_group_array(json(value)) FROM json_each(preview, '$.shown') WHERE key < ?)),
-           coalesce(preview ->> 'total', 0))",
+           coalesce(preview ->> 'total', 0), preview -> 'outline')",
         most_changes
     );
     rows.then(from.clone())
@@ -170,7 +171,7 @@ impl Approval {
         Self { status: if has_lapsed { Standing::Expired } else { self.status }, ..self }
     }
 
-    async fn load(cx: Context<'_>, id: &str) -> Result<Self> {
+    pub async fn load(cx: Context<'_>, id: &str) -> Result<Self> {
         let found =
             sql!("SELECT doc").then(within(cx.workspace).and([sql!("id = ?", id)])).optional::<Self>();
         let found = cx
@@ -181,7 +182,7 @@ impl Approval {
     }
 
     /// Saves a new request, and notes it in the history.
-    fn open(&self, change: &mut Change, held: Option<Held>) -> Result<()> {
+    fn open(&self, change: &mut Change, held: Option<&Held>) -> Result<()> {
         let mut asked = history::fields(json!({ "approvalId": self.id, "action": self.action }))?;
         asked.extend(self.tool.clone().map(|tool| ("tool".into(), tool.into())));
         change.record(self.event("approvalRequest", asked));
@@ -203,8 +204,9 @@ impl Approval {
         self.write(change, None)
     }
 
-    fn write(&self, change: &mut Change, held: Option<Held>) -> Result<()> {
-        let (fingerprint, digest, preview) = (held.map(|it| it.0), held.map(|it| it.1), held.map(|it| it.2));
+    fn write(&self, change: &mut Change, held: Option<&Held>) -> Result<()> {
+        let (fingerprint, digest) = held.map(|it| (&it.fingerprint, &it.digest)).unzip();
+        let preview = held.map(|it| &it.previews);
         let decided_at = self.decision.as_ref().map(|decision| decision.answer.decided_at);
         let asker = change.caller.credential_id();
         change.save(

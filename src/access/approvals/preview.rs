@@ -1,8 +1,10 @@
 //! What a held call would do: in words for the owner, and as a digest that ties their answer to it.
 
+use std::collections::HashMap;
+
 use serde_json::{Value, json};
 
-use crate::kernel::change::ChangeSet;
+use crate::kernel::change::{ChangeSet, Outline};
 use crate::kernel::contrast::contrast;
 use crate::kernel::history::{Event, Fields};
 use crate::kernel::prelude::*;
@@ -12,14 +14,15 @@ use crate::kernel::secret;
 const MOST_BYTES: usize = 300_000;
 const MOST_UNITS_A_FIELD: usize = 4000;
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Previews {
     shown: Vec<Preview>,
     total: usize,
+    outline: Option<Outline>,
 }
 
 /// One thing that the call would do. Its longer values have been put in words.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Preview {
     pub about: Option<String>,
     pub action: String,
@@ -29,16 +32,23 @@ pub struct Preview {
 
 impl Previews {
     pub fn of(set: &ChangeSet) -> Self {
-        let mut bytes = 0;
-        let fits = |preview: &Preview| {
-            bytes += json!(preview).to_string().len();
-            bytes <= MOST_BYTES
-        };
-        Self {
-            shown: set.events.iter().map(|event| Preview::of(event, set)).take_while(fits).collect(),
-            total: set.events.len(),
-        }
+        let outline = set.outline.as_ref().map(|outline| Outline {
+            summary: outline.summary.clone(),
+            entries: as_many_as_fit(outline.entries.iter().cloned()),
+            ..Outline::default()
+        });
+        let shown = as_many_as_fit(set.events.iter().map(|event| Preview::of(event, set)));
+        Self { shown, total: set.events.len(), outline }
     }
+}
+
+fn as_many_as_fit<T: Serialize>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut bytes = 0;
+    let fits = |item: &T| {
+        bytes += json!(item).to_string().len();
+        bytes <= MOST_BYTES
+    };
+    items.take_while(fits).collect()
 }
 
 impl Preview {
@@ -69,22 +79,27 @@ pub fn marked_cut(text: &str, limit: usize) -> String {
 /// The same for two runs of a call that do the same to the same records. Instants and new ids differ on every
 /// run, and are left out.
 pub fn digest(change: &Change) -> String {
-    let minted = change.ids.minted();
-    let id = |value: &Value| {
-        value
-            .as_str()
-            .and_then(|text| minted.get(text))
-            .map_or_else(|| value.clone(), |order| (*order).into())
+    let deed = |event: &Event| json!([event.action, event.subject_id, event.before, event.after]);
+    let mut deeds = match change.outline() {
+        Some(outline) => outline.terms.clone(),
+        None => change.events().iter().map(deed).collect(),
     };
-    let lasting = |fields: &Option<Fields>| -> Vec<Value> {
-        let kept = fields.iter().flatten().filter(|(name, _)| !name.ends_with("At") && *name != "clientId");
-        kept.map(|(name, value)| {
-            json!([name, value.as_array().map_or_else(|| id(value), |items| items.iter().map(id).collect())])
-        })
-        .collect()
-    };
-    let deed = |event: &Event| {
-        json!([event.action, id(&json!(event.subject_id)), lasting(&event.before), lasting(&event.after)])
-    };
-    secret::hash(&change.events().iter().map(deed).collect::<Value>().to_string())
+    keep_what_lasts(&mut deeds, &change.ids.minted());
+    secret::hash(&deeds.to_string())
+}
+
+fn keep_what_lasts(value: &mut Value, minted: &HashMap<String, usize>) {
+    match value {
+        Value::String(text) => {
+            if let Some(order) = minted.get(text) {
+                *value = (*order).into();
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| keep_what_lasts(item, minted)),
+        Value::Object(fields) => {
+            fields.retain(|name, _| !name.ends_with("At") && !name.ends_with("_at") && name != "clientId");
+            fields.values_mut().for_each(|field| keep_what_lasts(field, minted));
+        }
+        _ => {}
+    }
 }

@@ -30,6 +30,15 @@ pub struct Connection {
     pub created_at: Millis,
 }
 
+/// What a user allows.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Consent {
+    /// Without any power in them, it is a refusal.
+    pub scopes: Scopes,
+    /// The tools that the app must ask before using.
+    pub asks_before: Vec<String>,
+}
+
 /// Those in use, newest first, each with when it was last used, and 1 if it may be sent to an approval's page.
 pub fn all(cx: Context) -> Query<Vec<(Connection, Millis, u8)>> {
     sql!(
@@ -42,7 +51,8 @@ pub fn all(cx: Context) -> Query<Vec<(Connection, Millis, u8)>> {
 }
 
 /// An authorization code, and the statements that store it with its connection.
-pub(super) fn open(gate: &Gate, user_id: &str, ask: &Ask, scopes: Scopes) -> (String, Vec<Sql>) {
+pub(super) fn open(gate: &Gate, user_id: &str, ask: &Ask, consent: Consent) -> (String, Vec<Sql>) {
+    let Consent { scopes, asks_before } = consent;
     let connection = Connection {
         id: gate.ids.next(),
         name: ask.client_name.clone(),
@@ -74,12 +84,29 @@ pub(super) fn open(gate: &Gate, user_id: &str, ask: &Ask, scopes: Scopes) -> (St
         user_id,
         &ask.client_id
     );
-    (code, [inherit].into_iter().chain(forget_expired(user_id, gate.now)).chain([insert, token]).collect())
+    // A rule on one tool stands in for `*`, so none is added where that would weaken a denial.
+    let ask_first = sql!(
+        "INSERT INTO policies SELECT ?2, ?1, value, 'ask', ?4 FROM json_each(?3) WHERE NOT EXISTS
+           (SELECT 1 FROM policies WHERE workspace_id = ?2 AND credential_id = ?1 AND tool = '*' AND rule = 'deny')
+         ON CONFLICT DO UPDATE SET rule = 'ask' WHERE rule = 'allow'",
+        &connection.id,
+        user_id,
+        Param::list(asks_before),
+        gate.now
+    );
+    (
+        code,
+        [inherit, ask_first]
+            .into_iter()
+            .chain(forget_expired(user_id, gate.now))
+            .chain([insert, token])
+            .collect(),
+    )
 }
 
 /// Records a consent and gives its code, unless the user's API access is off.
-pub async fn grant(gate: &Gate<'_>, user_id: &str, ask: &Ask, scopes: Scopes) -> Result<Option<String>> {
-    let (code, statements) = open(gate, user_id, ask, scopes);
+pub async fn grant(gate: &Gate<'_>, user_id: &str, ask: &Ask, consent: Consent) -> Result<Option<String>> {
+    let (code, statements) = open(gate, user_id, ask, consent);
     let allowed = sql!("SELECT 1 FROM users WHERE id = ? AND api_access", user_id);
     Ok(gate.commit_if(allowed, statements).await?.then_some(code))
 }

@@ -2,8 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use super::Scopes;
-use super::connections::{self, Ask};
+use super::connections::{self, Ask, Consent};
 use crate::access::Gate;
 use crate::kernel::prelude::*;
 use crate::kernel::secret;
@@ -40,8 +39,7 @@ pub struct Waiting {
 pub struct Decision {
     pub user_id: String,
     pub user_name: String,
-    /// Without any power in them, it is a refusal.
-    pub scopes: Scopes,
+    pub consent: Consent,
 }
 
 fn select(gate: &Gate, condition: Sql) -> Sql {
@@ -144,9 +142,9 @@ impl Waiting {
 
     /// Ends the wait, and gives the authorization code if anything was granted.
     pub async fn finish(self, gate: &Gate<'_>) -> Result<Option<String>> {
-        let granted = self.decision.filter(|decision| !decision.scopes.powers().is_empty());
+        let granted = self.decision.filter(|decision| !decision.consent.scopes.powers().is_empty());
         let (code, statements) =
-            granted.map(|it| connections::open(gate, &it.user_id, &self.asked.0, it.scopes)).unzip();
+            granted.map(|it| connections::open(gate, &it.user_id, &self.asked.0, it.consent)).unzip();
         let end = sql!("DELETE FROM waiting_consents WHERE id = ?", &self.id);
         let finished = gate
             .commit_if(select(gate, sql!("id = ?", &self.id)), statements.into_iter().flatten().chain([end]))

@@ -7,14 +7,16 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
-use super::catalogue::{Profile, TOOLS};
 use super::submission::Shared;
+use super::{Profile, catalogue};
+use crate::kernel::about::Caution;
 use crate::kernel::error::ToolError;
+use crate::kernel::teaching::TeachingError;
 use crate::kernel::tool::Tool;
 
 /// Each file, as its path in the project and its content.
 pub fn files() -> Vec<(String, String)> {
-    let listed = TOOLS.iter().filter(|tool| Profile::Default.serves(tool));
+    let listed = catalogue::tools().filter(|tool| Profile::Default.serves(tool));
     let definitions: Vec<_> = listed.map(|tool| (tool, definition(tool))).collect();
     let schemas = definitions
         .iter()
@@ -26,12 +28,12 @@ pub fn definition(tool: &Tool) -> Value {
     let about = tool.about;
     let mut definition = json!({
         "name": about.name,
-        "title": about.title,
+        "title": about.title(),
         "description": about.description,
         "inputSchema": input(tool),
         "outputSchema": output(tool),
         "annotations": {
-            "title": about.title,
+            "title": about.title(),
             "readOnlyHint": tool.is_read_only(),
             "destructiveHint": about.destructive,
             "idempotentHint": about.idempotent,
@@ -50,9 +52,10 @@ pub fn input(tool: &Tool) -> Value {
     let mut generator =
         SchemaSettings::draft2020_12().with(|it| it.inline_subschemas = true).into_generator();
     let [own, _] = tool.schemas;
-    let own = own(&mut generator);
-    let shared = Shared::json_schema(&mut generator);
-    let properties = |schema: &schemars::Schema| {
+    let [mut own, mut shared] = [own, Shared::json_schema].map(|schema| schema(&mut generator).to_value());
+    tidy::respell(&mut own, tool.about.spelling);
+    tidy::respell(&mut shared, Shared::spelling(tool));
+    let properties = |schema: &Value| {
         schema.get("properties").and_then(Value::as_object).cloned().unwrap_or_default().into_iter()
     };
     let taken = properties(&shared).filter(|(name, _)| Shared::names(tool).contains(&name.as_str()));
@@ -78,7 +81,7 @@ pub fn success(tool: &Tool, generator: &mut SchemaGenerator) -> Value {
     let [_, result] = tool.schemas;
     let result = result(generator).to_value();
     let is_object = result.get("$ref").is_some() || result.get("type").is_some_and(|kind| kind == "object");
-    let branches = match result.get("anyOf").and_then(Value::as_array) {
+    let mut branches = match result.get("anyOf").and_then(Value::as_array) {
         // An optional record: the record itself, or a wrapped null.
         Some(options) => {
             options.iter().take(1).cloned().chain([holding("result", json!({ "type": "null" }))]).collect()
@@ -86,14 +89,24 @@ pub fn success(tool: &Tool, generator: &mut SchemaGenerator) -> Value {
         None if is_object => vec![result],
         None => vec![holding("result", result)],
     };
-    let preview = (!tool.is_read_only()).then(|| ("dryRun".to_owned(), json!({ "type": "boolean" })));
-    json!({ "type": "object", "properties": preview.into_iter().collect::<Map<_, _>>(), "anyOf": branches })
+    let (flag, list) =
+        (json!({ "type": "boolean" }), |items| json!({ "type": "array", "items": { "type": items } }));
+    let added = match (tool.is_read_only(), tool.about.is_of_books()) {
+        (true, _) => json!({}),
+        (false, false) => json!({ "dryRun": flag }),
+        (false, true) => json!({ "dry_run": flag, "entries": list("object"), "warnings": list("string") }),
+    };
+    branches.extend((tool.about.caution != Caution::None).then(|| holding("approved", flag)));
+    json!({ "type": "object", "properties": added, "anyOf": branches })
 }
 
 fn output(tool: &Tool) -> Value {
     let mut generator = for_results();
     let mut schema = success(tool, &mut generator);
-    let error = holding("error", ToolError::json_schema(&mut generator).to_value());
+    let error = match tool.about.is_of_books() {
+        true => TeachingError::json_schema(&mut generator).to_value(),
+        false => holding("error", ToolError::json_schema(&mut generator).to_value()),
+    };
     if let Some(Value::Array(branches)) = schema.get_mut("anyOf") {
         branches.push(error);
     }

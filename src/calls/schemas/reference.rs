@@ -3,12 +3,13 @@
 use serde_json::Value;
 
 use crate::calls::submission::Shared;
+use crate::kernel::about::Caution;
 use crate::kernel::tool::Tool;
 
 const INTRODUCTION: &str = "# Tool reference
 
-Generated from the tool definitions by `npm run schemas`. [The plan](plan.md) explains the rules that the tools
-share, and [`schemas/`](../schemas) holds each tool's exact input and output schema.
+Generated from the tool definitions by `npm run schemas`. [The plan](plan.md) and [the books](books.md) explain
+the rules that the tools share, and [`schemas/`](../schemas) holds each tool's exact input and output schema.
 
 Required arguments are in **bold**. Each tool's marks name the shared arguments that it also takes.
 ";
@@ -24,7 +25,11 @@ fn section(tool: &Tool, input: &Value) -> String {
     let shared = Shared::names(tool);
     let marks = [
         Some(format!("Scope `{}`", about.scope.as_str())),
+        about.role.map(|role| format!("role {}", role.as_str())),
         tool.is_read_only().then(|| "read-only".into()),
+        (about.caution != Caution::None).then(|| "confirmed".into()),
+        (about.caution == Caution::Grave).then(|| "pays or voids".into()),
+        (!about.is_default).then(|| "not listed at `/mcp`".into()),
         about.destructive.then(|| "destructive".into()),
         about.owner_only.then(|| "owner only".into()),
         (!shared.is_empty()).then(|| format!("takes `{}`", shared.join("`, `"))),

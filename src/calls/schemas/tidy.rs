@@ -4,9 +4,24 @@ use schemars::Schema;
 use schemars::transform::{RecursiveTransform, Transform};
 use serde_json::{Map, Value, json};
 
-use crate::kernel::input::NULLABLE_MARK;
+use crate::kernel::input::{NULLABLE_MARK, Spelling, public_name};
 
 type Object = Map<String, Value>;
+
+/// Gives the fields of a shared argument type one tool's names for them.
+pub fn respell(schema: &mut Value, spelling: Spelling) {
+    each(schema, |schema| {
+        let public = |field: &str| public_name(spelling, field).map(str::to_owned);
+        if let Some(Value::Object(fields)) = schema.get_mut("properties") {
+            *fields =
+                fields.iter().filter_map(|(field, value)| Some((public(field)?, value.clone()))).collect();
+        }
+        if let Some(Value::Array(required)) = schema.get_mut("required") {
+            *required =
+                required.iter().filter_map(|field| public(field.as_str()?)).map(Value::from).collect();
+        }
+    });
+}
 
 /// Objects are closed, and only a `Nullable` admits null.
 pub fn input(schema: &mut Value) {

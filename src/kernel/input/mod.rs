@@ -6,6 +6,7 @@
 mod nullable;
 mod problem;
 mod reader;
+mod spelling;
 
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
@@ -15,6 +16,7 @@ use serde_json::{Map, Value};
 pub use nullable::{NULLABLE_MARK, Nullable, Patch};
 pub use problem::excerpt;
 pub use reader::TEXT_OR_OBJECT;
+pub use spelling::{Spelled, Spelling, public_name};
 
 use super::error::{Error, Result};
 use reader::Reader;
@@ -24,6 +26,7 @@ pub struct Arguments {
     given: Value,
     /// Those that the call path has taken, which the tool accepts without seeing.
     taken: &'static [&'static str],
+    spelling: Spelling,
 }
 
 impl Arguments {
@@ -39,7 +42,19 @@ impl Arguments {
     }
 
     pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
-        Ok(T::deserialize(Reader(Some(&self.given))).map_err(|problem| problem.also_accepting(self.taken))?)
+        Ok(T::deserialize(Reader(Some(&self.given), self.spelling))
+            .map_err(|problem| problem.also_accepting(self.taken))?)
+    }
+
+    pub fn spelled(self, spelling: Spelling) -> Self {
+        Self { spelling, ..self }
+    }
+
+    /// Each text at any depth, with the name of the field that holds it.
+    pub fn texts(&self) -> Vec<(String, String)> {
+        let mut found = Vec::new();
+        collect_texts("", &self.given, &mut found);
+        found
     }
 
     /// Removes the named arguments, for the call path to read.
@@ -58,6 +73,19 @@ impl Arguments {
     }
 }
 
+fn collect_texts(name: &str, value: &Value, found: &mut Vec<(String, String)>) {
+    match value {
+        // The reader takes a list or an object that was sent as a string.
+        Value::String(text) => match serde_json::from_str(text) {
+            Ok(quoted @ (Value::Array(_) | Value::Object(_))) => collect_texts(name, &quoted, found),
+            _ => found.push((name.into(), text.clone())),
+        },
+        Value::Object(fields) => fields.iter().for_each(|(name, field)| collect_texts(name, field, found)),
+        Value::Array(items) => items.iter().for_each(|item| collect_texts(name, item, found)),
+        _ => {}
+    }
+}
+
 fn drop_empty_fields(value: &mut Value) {
     match value {
         Value::Object(fields) => {
@@ -69,8 +97,14 @@ fn drop_empty_fields(value: &mut Value) {
     }
 }
 
+impl From<Value> for Arguments {
+    fn from(given: Value) -> Self {
+        Self { given, taken: &[], spelling: &[] }
+    }
+}
+
 impl From<Map<String, Value>> for Arguments {
     fn from(fields: Map<String, Value>) -> Self {
-        Self { given: Value::Object(fields), taken: &[] }
+        Value::Object(fields).into()
     }
 }

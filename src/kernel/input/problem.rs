@@ -5,6 +5,8 @@ use std::fmt::{self, Display};
 use serde::de::{self, Expected, Unexpected};
 
 use crate::kernel::error::Error;
+use crate::kernel::teaching::{Reason, nearest_names};
+use crate::kernel::values::{Day, FromText};
 
 #[derive(Debug)]
 pub struct Problem {
@@ -13,6 +15,8 @@ pub struct Problem {
     complaint: String,
     /// The complaint ends in the list of the tool's own arguments.
     lists_arguments: bool,
+    reason: Reason,
+    suggestions: Vec<&'static str>,
 }
 
 /// The start of a caller's text, short enough to quote back.
@@ -24,7 +28,24 @@ pub fn excerpt(text: &str) -> String {
 
 impl Problem {
     pub(super) fn missing(expected: &dyn Expected) -> Self {
-        de::Error::custom(format_args!("is required and must be {expected}"))
+        let complaint = format_args!("is required and must be {expected}");
+        Self { reason: Reason::MissingRequiredField, ..de::Error::custom(complaint) }
+    }
+
+    pub(super) fn unknown(field: &str, known: Vec<&'static str>) -> Self {
+        let accepted = if known.is_empty() { "none".into() } else { known.join(", ") };
+        Self {
+            path: excerpt(field),
+            lists_arguments: true,
+            suggestions: nearest_names(field, known),
+            ..de::Error::custom(format_args!("is not a known argument; accepted: {accepted}"))
+        }
+    }
+
+    pub(super) fn among(self, values: &[&'static str]) -> Self {
+        let reason =
+            if self.reason == Reason::MissingRequiredField { self.reason } else { Reason::InvalidEnum };
+        Self { reason, suggestions: values.into(), ..self }
     }
 
     pub(super) fn also_accepting(mut self, names: &[&str]) -> Self {
@@ -40,7 +61,13 @@ impl Problem {
 
 impl de::Error for Problem {
     fn custom<T: Display>(complaint: T) -> Self {
-        Self { path: String::new(), complaint: complaint.to_string(), lists_arguments: false }
+        Self {
+            path: String::new(),
+            complaint: complaint.to_string(),
+            lists_arguments: false,
+            reason: Reason::InvalidArgument,
+            suggestions: Vec::new(),
+        }
     }
 
     fn invalid_type(got: Unexpected, expected: &dyn Expected) -> Self {
@@ -59,16 +86,12 @@ impl de::Error for Problem {
             Unexpected::Map => "an object".into(),
             other => other.to_string(),
         };
-        Self::custom(format_args!("must be {expected}; got {got}"))
-    }
-
-    fn unknown_field(field: &str, known: &'static [&'static str]) -> Self {
-        let accepted = if known.is_empty() { "none".into() } else { known.join(", ") };
-        Self {
-            path: excerpt(field),
-            complaint: format!("is not a known argument; accepted: {accepted}"),
-            lists_arguments: true,
-        }
+        let reason = if expected.to_string() == Day::expected() {
+            Reason::InvalidDateFormat
+        } else {
+            Reason::InvalidArgument
+        };
+        Self { reason, ..Self::custom(format_args!("must be {expected}; got {got}")) }
     }
 }
 
@@ -85,6 +108,6 @@ impl std::error::Error for Problem {}
 
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
-        Self::invalid(format!("{problem}."))
+        problem.reason.error(format!("{problem}.")).suggesting(problem.suggestions)
     }
 }

@@ -5,13 +5,14 @@ use serde_json::Value;
 
 use super::nullable::NULLABLE_MARK;
 use super::problem::Problem;
+use super::spelling::{Spelled, Spelling, public_name, spell};
 
 /// The name under which a type asks to be visited as a string, or else as a newtype around an object.
 pub const TEXT_OR_OBJECT: &str = "text or object";
 
 /// A value, or `None` for a field that was left out.
 #[derive(Clone, Copy)]
-pub(super) struct Reader<'a>(pub Option<&'a Value>);
+pub(super) struct Reader<'a>(pub Option<&'a Value>, pub Spelling);
 
 impl Reader<'_> {
     fn refuse(self, expected: &dyn Expected) -> Problem {
@@ -32,7 +33,7 @@ impl Reader<'_> {
     /// Some clients send every argument as a string: where another type is due, one is parsed once.
     fn unquoted<T>(self, is_due: fn(&Value) -> bool, read: impl FnOnce(Reader) -> T) -> T {
         let parsed = self.0.and_then(Value::as_str).and_then(|text| serde_json::from_str(text).ok());
-        read(Reader(parsed.as_ref().filter(|value| is_due(value)).or(self.0)))
+        read(Reader(parsed.as_ref().filter(|value| is_due(value)).or(self.0), self.1))
     }
 }
 
@@ -49,10 +50,10 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
                 None => visitor.visit_f64(number.as_f64().unwrap_or_default()),
             },
             Some(Value::String(text)) => visitor.visit_str(text),
-            Some(Value::Array(items)) => visitor.visit_seq(Items(items.iter().enumerate())),
+            Some(Value::Array(items)) => visitor.visit_seq(Items(items.iter().enumerate(), self.1)),
             Some(Value::Object(fields)) => {
-                let fields = fields.iter().map(|(name, value)| (name.as_str(), Reader(Some(value))));
-                visitor.visit_map(Fields { rest: fields.collect::<Vec<_>>().into_iter(), current: None })
+                let fields = fields.iter().map(|(name, value)| (name.as_str(), Some(value)));
+                visitor.visit_map(Fields::new(fields, &[]))
             }
         }
     }
@@ -84,7 +85,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Problem> {
         self.unquoted(Value::is_array, |reader| match reader.0 {
-            Some(Value::Array(items)) => visitor.visit_seq(Items(items.iter().enumerate())),
+            Some(Value::Array(items)) => visitor.visit_seq(Items(items.iter().enumerate(), self.1)),
             _ => Err(reader.refuse(&visitor)),
         })
     }
@@ -113,7 +114,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     ) -> Result<V::Value, Problem> {
         match self.0.and_then(Value::as_str).filter(|text| variants.contains(text)) {
             Some(variant) => visitor.visit_enum(variant.into_deserializer()),
-            None => Err(self.refuse(&format!("one of {}", variants.join(", ")).as_str())),
+            None => Err(self.refuse(&format!("one of {}", variants.join(", ")).as_str()).among(variants)),
         }
     }
 
@@ -146,14 +147,14 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 }
 
-struct Items<'a>(std::iter::Enumerate<std::slice::Iter<'a, Value>>);
+struct Items<'a>(std::iter::Enumerate<std::slice::Iter<'a, Value>>, Spelling);
 
 impl<'de> de::SeqAccess<'de> for Items<'_> {
     type Error = Problem;
 
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, Problem> {
         let Some((index, item)) = self.0.next() else { return Ok(None) };
-        seed.deserialize(Reader(Some(item)))
+        seed.deserialize(Reader(Some(item), self.1))
             .map(Some)
             .map_err(|problem| problem.inside(format_args!("[{index}]")))
     }
@@ -163,23 +164,33 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
     }
 }
 
+type Field<'a> = (&'a str, Option<&'a Value>);
+
 struct Fields<'a> {
-    rest: std::vec::IntoIter<(&'a str, Reader<'a>)>,
-    current: Option<(&'a str, Reader<'a>)>,
+    rest: std::vec::IntoIter<Field<'a>>,
+    current: Option<Field<'a>>,
+    spelling: Spelling,
 }
 
 impl<'a> Fields<'a> {
+    fn new(fields: impl Iterator<Item = Field<'a>>, spelling: Spelling) -> Self {
+        Self { rest: fields.collect::<Vec<_>>().into_iter(), current: None, spelling }
+    }
+
     /// Offers every known field, given or not, so that a missing one can say what it expects.
     fn of_struct(reader: Reader<'a>, known: &'static [&'static str]) -> Result<Self, Problem> {
+        let public = |field: &'static str| public_name(reader.1, field);
+        let names = || known.iter().copied().filter_map(public);
         let Some(Value::Object(given)) = reader.0 else {
-            return Err(reader.refuse(&format!("an object with {}", known.join(", ")).as_str()));
+            let names: Vec<_> = names().collect();
+            return Err(reader.refuse(&format!("an object with {}", names.join(", ")).as_str()));
         };
-        if let Some(unknown) = given.keys().find(|name| !known.contains(&name.as_str())) {
-            return Err(Problem::unknown_field(unknown, known));
+        if let Some(unknown) = given.keys().find(|given| !names().any(|name| name == *given)) {
+            return Err(Problem::unknown(unknown, names().collect()));
         }
         // Some models fill in every optional argument with "", which must not clear anything.
-        let fields = known.iter().map(|name| (*name, Reader(given.get(*name).filter(|value| *value != ""))));
-        Ok(Self { rest: fields.collect::<Vec<_>>().into_iter(), current: None })
+        let value = |field| given.get(public(field)?).filter(|value| *value != "");
+        Ok(Self::new(known.iter().map(|field| (*field, value(field))), reader.1))
     }
 }
 
@@ -192,7 +203,12 @@ impl<'de> de::MapAccess<'de> for Fields<'_> {
     }
 
     fn next_value_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<T::Value, Problem> {
-        let (name, reader) = self.current.ok_or_else(|| Problem::custom("has a value without a name"))?;
-        seed.deserialize(reader).map_err(|problem| problem.inside(name))
+        let (field, given) = self.current.ok_or_else(|| Problem::custom("has a value without a name"))?;
+        let fixed = match spell(self.spelling, field) {
+            Some(Spelled::Fixed(text)) => Some(Value::from(text)),
+            _ => None,
+        };
+        seed.deserialize(Reader(fixed.as_ref().or(given), self.spelling))
+            .map_err(|problem| problem.inside(public_name(self.spelling, field).unwrap_or(field)))
     }
 }

@@ -1,11 +1,13 @@
 //! Values whose bounds are in their types, which yield both the check and the schema.
 
+mod currency;
 mod list;
 mod number;
 mod stored;
 mod text;
 mod time;
 
+pub use currency::Currency;
 pub use list::{List, distinct, fill_ids};
 pub use number::{Number, Whole};
 pub use stored::Stored;

@@ -30,6 +30,16 @@ pub fn iso(at: Millis) -> String {
 pub struct Day(NaiveDate);
 
 impl Day {
+    pub const FIRST: Self = Self::of(1900, 1, 1);
+    pub const LAST: Self = Self::of(9999, 12, 31);
+
+    const fn of(year: i32, month: u32, day: u32) -> Self {
+        match NaiveDate::from_ymd_opt(year, month, day) {
+            Some(date) => Self(date),
+            None => Self(NaiveDate::MIN),
+        }
+    }
+
     pub fn new(date: NaiveDate) -> Option<Self> {
         (1900..=9999).contains(&date.year()).then_some(Self(date))
     }
@@ -40,6 +50,26 @@ impl Day {
 
     pub fn plus(self, days: i64) -> Option<Self> {
         Self::new(self.0.checked_add_signed(TimeDelta::try_days(days)?)?)
+    }
+
+    /// Negative if this day is the earlier.
+    pub fn days_since(self, other: Self) -> i64 {
+        (self.0 - other.0).num_days()
+    }
+
+    /// The first day of the month that is so many after this one's.
+    pub fn month_start(self, later: i32) -> Option<Self> {
+        let months = self.0.year() * 12 + self.0.month0() as i32 + later;
+        Self::new(NaiveDate::from_ymd_opt(months / 12, (months % 12) as u32 + 1, 1)?)
+    }
+
+    pub fn month_end(self) -> Self {
+        self.month_start(1).and_then(|next| next.plus(-1)).unwrap_or(Self::LAST)
+    }
+
+    /// As YYYY-MM.
+    pub fn month(self) -> String {
+        format!("{}-{:02}", self.0.year(), self.0.month())
     }
 }
 

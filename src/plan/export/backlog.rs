@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde_json::json;
 
 use super::backlog_file::{self, File};
-use super::link::{self, Link};
 use super::{Export, Output};
+use crate::kernel::download::{Link, most_inline};
 use crate::kernel::pager::Pager;
 use crate::kernel::prelude::*;
 use crate::plan::import::backlog::{FORMAT, MOST_FILE_UNITS};
@@ -84,7 +84,7 @@ impl ReadTool for ExportBacklog {
     type Output = ExportedBacklog;
 
     async fn run(self, cx: Context<'_>) -> Result<ExportedBacklog> {
-        let (options, limit) = (BacklogOptions::from(self), link::most_inline(cx.caller));
+        let (options, limit) = (BacklogOptions::from(self), most_inline(cx.caller));
         let (mut files, mut bytes, mut summary) = (Vec::new(), 0, Summary::default());
         let keep = async |file: File| {
             bytes += file.content.len() + file.path.len() + 100;

@@ -5,20 +5,20 @@ mod backlog_file;
 mod calendar;
 mod json;
 mod lines;
-mod link;
+
 mod markdown;
-mod output;
+
 mod timezone;
 
 pub use backlog::{BacklogOptions, ExportBacklog};
-pub use link::{Link, Ticket};
-pub use output::Output;
 
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::store;
 use super::task::{Place, Status};
 use crate::inline_schema;
+use crate::kernel::download::{Link, most_inline};
+use crate::kernel::output::Output;
 use crate::kernel::pager::Pager;
 use crate::kernel::prelude::*;
 
@@ -102,7 +102,7 @@ impl ReadTool for ExportPlan {
     type Output = Exported;
 
     async fn run(self, cx: Context<'_>) -> Result<Exported> {
-        let (format, mut out) = (self.format, Output::within(link::most_inline(cx.caller)));
+        let (format, mut out) = (self.format, Output::within(most_inline(cx.caller)));
         let written = Export::Plan(format).write(cx.at(self.at), &mut out).await;
         let Some(text) = out.into_text(written)? else {
             return Ok(Exported {

@@ -1,6 +1,7 @@
 //! `list_all`: search, filters and paging.
 
-use super::{Shown, View, cursor, select, show};
+use super::{Shown, View, select, show};
+use crate::kernel::cursor;
 use crate::kernel::prelude::*;
 use crate::plan::fields::Labels;
 use crate::plan::projects::{ProjectFilter, ProjectRef};

@@ -1,6 +1,5 @@
 //! The tools that read tasks.
 
-mod cursor;
 mod find;
 mod lists;
 mod numbers;

@@ -74,7 +74,7 @@ pub async fn perform(visit: &Visit<'_>, session: &mut Session<'_>) -> Result<Opt
             Some(known) => merge::lists(session, known, &mut arguments).await?,
             None => None,
         };
-        let terms = Terms { if_match: version.map(|version| vec![version]), resumes: None };
+        let terms = Terms { if_match: version.map(|version| vec![version]), ..Terms::default() };
         let arguments = Value::Object(arguments).to_string();
         session.call(ToolCall { tool, arguments: &arguments, terms }).await
     };

@@ -84,8 +84,8 @@ fn meaning(rule: Rule) -> &'static str {
 }
 
 fn policies(view: &View, agents: &[&Holder], policies: &[ListedPolicy]) -> Markup {
-    let title = |tool: &str| catalogue::find(tool).map_or(EVERY_CHANGE, |tool| tool.about.title);
-    let tools = controls::governed().map(|tool| (tool.about.name, tool.about.title));
+    let title = |tool: &str| catalogue::find(tool).map_or(EVERY_CHANGE.into(), |tool| tool.about.title());
+    let tools = controls::governed().map(|tool| (tool.about.name, tool.about.title()));
     // Two apps may have one name, and a rule on the wrong one would protect nothing.
     let name = |agent: &Holder| match agents.iter().filter(|other| other.name == agent.name).count() {
         1 => agent.name.clone(),
@@ -106,7 +106,7 @@ fn policies(view: &View, agents: &[&Holder], policies: &[ListedPolicy]) -> Marku
             (view.form("set_tool_policy", &[], |fields| html! {
                 (fields.select("Agent", "apiKeyId", "", agents.iter().map(|agent| (&agent.id, name(agent)))))
                 div.pairs {
-                    (fields.select("Change", "toolName", EVERY_TOOL, [(EVERY_TOOL, EVERY_CHANGE)].into_iter().chain(tools)))
+                    (fields.select("Change", "toolName", EVERY_TOOL, [(EVERY_TOOL, EVERY_CHANGE.into())].into_iter().chain(tools)))
                     (fields.select("Rule", "rule", "ask", Rule::ALL.iter().map(|rule| (rule.as_str(), meaning(*rule)))))
                 }
                 button.primary { "Set rule" }

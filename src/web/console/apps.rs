@@ -118,12 +118,12 @@ async fn answer(view: &View<'_>, form: &Form, code: &str) -> Result<Markup> {
     if form.get("decision").is_none() {
         return Ok(request(view, &waiting, code));
     }
-    let scopes = consent::granted(&waiting.asked.0, form).keeping(|_| caller.api_access);
-    let verdict = if scopes.powers().is_empty() { "Denied" } else { "Approved" };
+    let consent = caller.api_access.then(|| consent::granted(&waiting.asked.0, form)).unwrap_or_default();
+    let verdict = if consent.scopes.powers().is_empty() { "Denied" } else { "Approved" };
     waiting
         .decide(
             &gate,
-            &Decision { user_id: caller.user_id.clone(), user_name: caller.user_name.clone(), scopes },
+            &Decision { user_id: caller.user_id.clone(), user_name: caller.user_name.clone(), consent },
         )
         .await?;
     Ok(

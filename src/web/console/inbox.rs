@@ -77,7 +77,7 @@ pub async fn approval(view: &View<'_>, id: &str) -> Result<Page> {
 }
 
 fn question(view: &View, request: &Previewed, is_whole: bool) -> Markup {
-    let Previewed { approval, changes, total } = request;
+    let Previewed { approval, changes, total, .. } = request;
     let (teller, page) =
         (Teller { cx: view.cx, projects: &[], tasks: &[] }, format!("/approvals/{}", approval.id));
     html! {

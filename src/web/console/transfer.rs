@@ -39,7 +39,11 @@ pub async fn download(visit: &Visit<'_>, mut session: Session<'_>, format: &str)
         }
         None => return Err(Error::not_found("There is no such export.")),
     };
-    Ok(downloads::attachment(&visit.request, session.caller().clone(), export, visit.host.now()))
+    Ok(downloads::attachment(
+        &visit.request,
+        downloads::Download::of_plan(session.caller().clone(), export),
+        visit.host.now(),
+    ))
 }
 
 pub async fn page(view: &View<'_>) -> Result<Page> {

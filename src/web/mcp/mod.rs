@@ -16,7 +16,7 @@ use serde_json::json;
 use super::http::{Request, Response, Unreadable, WithHeader, empty, json, log_fault};
 use crate::access::Proof;
 use crate::access::oauth::tokens;
-use crate::calls::catalogue::Profile;
+use crate::calls::Profile;
 use crate::calls::{Network, Session};
 use crate::kernel::prelude::*;
 use rpc::{Failure, Message, Reply};
@@ -84,7 +84,7 @@ async fn authenticated(
     request: &mut Request,
 ) -> Result<Response> {
     let proof = request.bearer().and_then(Proof::bearer).ok_or_else(Error::unauthenticated)?;
-    let session = Session::open(host, "mcp", proof).await?;
+    let session = Session::open(host, "mcp", proof).await?.within(profile.scopes());
     if session.audience().is_some_and(|audience| !tokens::covers(audience, &address.path())) {
         return Err(Error::new(Code::Unauthenticated, "The token was issued for another MCP address."));
     }

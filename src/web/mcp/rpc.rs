@@ -167,7 +167,7 @@ impl From<Error> for Failure {
             |status: StatusCode| Self::new(status.as_u16().into(), &error.message).with_status(status);
         let failure = match error.code {
             Code::Unauthenticated => over_http(StatusCode::UNAUTHORIZED),
-            Code::InsufficientScope => over_http(StatusCode::FORBIDDEN),
+            Code::InsufficientScope => over_http(StatusCode::FORBIDDEN).with_data(json!(error.taught())),
             Code::RateLimited => over_http(StatusCode::TOO_MANY_REQUESTS)
                 .with_data(json!({ "retryAfterMs": error.retry_after_ms })),
             Code::Internal => Self::new(INTERNAL_ERROR, error.message),

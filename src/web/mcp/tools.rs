@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 
 use super::Endpoint;
-use super::elicitation::{self, Resumption};
+use super::elicitation::{self, Mode, Resumption};
 use super::era::Era;
 use super::rpc::{Call, Failure, INVALID_PARAMS, Success};
-use crate::calls::{Terms, ToolCall, catalogue};
+use crate::calls::{Terms, ToolCall, catalogue, discovery};
 use crate::kernel::prelude::*;
-use crate::kernel::tool::Answer;
+use crate::kernel::tool::{Answer, Handler};
 
 pub fn definitions(endpoint: &Endpoint) -> Result<Vec<&'static str>> {
     endpoint.profile.listed(endpoint.session.caller()).map(catalogue::definition).collect()
@@ -24,36 +24,62 @@ pub async fn call(endpoint: &mut Endpoint<'_>, era: Era, call: &Call<'_>) -> Res
         )
     })?;
     let arguments = call.params.raw("arguments").filter(|json| *json != "null").unwrap_or("{}");
+    let is_through_gateway = matches!(tool.handler, Handler::Gateway { .. });
+    let passed =
+        match is_through_gateway.then(|| discovery::pass(tool, arguments, endpoint.profile)).transpose() {
+            Ok(passed) => passed,
+            Err(error) => {
+                endpoint.session.log(tool.about.name, endpoint.host.now(), Some(&error));
+                return Ok(refusal(tool, &error)?);
+            }
+        };
+    let (tool, arguments) = passed.as_ref().map_or((tool, arguments), |(tool, own)| (*tool, own.as_str()));
     let is_modern = era == Era::Modern;
+    let offers = |mode| is_modern && elicitation::is_offered(call, mode);
+    let can_confirm = tool.about.is_of_books() && endpoint.session.elicits() && offers(Mode::Form);
     let resumption = if is_modern { elicitation::resumption(call)? } else { None };
     // A user who has been asked once is not asked again, lest the client loop.
-    let may_ask = matches!(resumption, None | Some(Resumption::Unanswered(_)));
-    let mut run = async |resumes| {
-        endpoint.session.call(ToolCall { tool, arguments, terms: Terms { resumes, if_match: None } }).await
-    };
+    let may_ask = !matches!(resumption, Some(Resumption::Opened(_) | Resumption::Declined(_)));
+    let terms = Terms { can_confirm, is_through_gateway, ..Terms::default() };
+    let mut run = async |terms| endpoint.session.call(ToolCall { tool, arguments, terms }).await;
     let outcome = match resumption {
-        None => run(None).await,
-        Some(Resumption::Opened(id)) => run(Some(id)).await,
+        None => run(terms).await,
+        Some(Resumption::Answered(state, reply)) => {
+            run(Terms { answers: Some((state, reply)), ..terms }).await
+        }
+        Some(Resumption::Opened(id)) => run(Terms { resumes: Some(id), ..terms }).await,
+
         Some(Resumption::Declined(id) | Resumption::Unanswered(id)) => {
             Err(elicitation::still_waiting(endpoint, id, tool.about).await)
         }
     };
     let error = match outcome {
-        Ok(answer) => return Ok(result(answer.as_text(), &answer.structured())?),
+        Ok(answer) if answer.is_partial => return Ok(answered(&answer)?.field("isError", true)),
+        Ok(answer) => return Ok(answered(&answer)?),
         Err(error) => error,
     };
-    if matches!(error.code, Code::Unauthenticated | Code::InsufficientScope | Code::BadState) {
-        return Err(error.into());
+    match (error.code, error.approval.as_deref()) {
+        (Code::Unauthenticated | Code::InsufficientScope | Code::BadState, _) => Err(error.into()),
+        (Code::Declined, _) => Ok(answered(&Answer::of(&json!({ "approved": false }))?)?),
+        (Code::Unconfirmed, Some(awaited)) => Ok(elicitation::confirm(awaited, tool.about, &error.message)),
+        (_, Some(awaited))
+            if awaited.is_pending && may_ask && endpoint.session.elicits() && offers(Mode::Url) =>
+        {
+            Ok(elicitation::request(awaited, tool.about))
+        }
+        _ => Ok(refusal(tool, &error)?),
     }
-    if let Some(awaited) = error.approval.as_deref().filter(|awaited| awaited.is_pending)
-        && is_modern
-        && may_ask
-        && endpoint.session.elicits()
-        && elicitation::is_offered(call)
-    {
-        return Ok(elicitation::request(awaited, tool.about));
-    }
-    let mut refusal = result(&error.message, &json!({ "error": error.public() }).to_string())?;
+}
+
+fn answered(answer: &Answer) -> Result<Success> {
+    result(answer.as_text(), &answer.structured())
+}
+
+fn refusal(tool: &Tool, error: &Error) -> Result<Success> {
+    let mut refusal = match tool.about.is_of_books().then(|| error.taught()) {
+        Some(taught) => result(&taught.text(), &json!(taught).to_string())?,
+        None => result(&error.message, &json!({ "error": error.public() }).to_string())?,
+    };
     refusal.retry_after_seconds = error.retry_after_seconds();
     Ok(refusal.field("isError", true))
 }

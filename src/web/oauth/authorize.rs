@@ -7,13 +7,10 @@ use super::endpoints::{invalid_request, scopes};
 use crate::access::oauth::client::Client;
 use crate::access::oauth::connections::Ask;
 use crate::access::oauth::{Redirect, Refusal, Scopes, documents};
-use crate::calls::catalogue::Profile;
+use crate::calls::Profile;
 use crate::kernel::prelude::*;
 use crate::web::http::{Response, see_other};
 use crate::web::pages::Visit;
-
-/// The scopes that open something. One is offered only once it does, so that nobody consents blind.
-const OFFERED: [Scope; 2] = [Scope::PlanRead, Scope::PlanWrite];
 
 const MOST_STATE_BYTES: usize = 4096;
 
@@ -106,9 +103,7 @@ impl<'a> Authorization<'a> {
         let asked = scopes(&self.visit.query)?.unwrap_or_else(reading);
         let is_registered =
             |scope: &Scope| self.client.scopes.as_ref().is_none_or(|most| most.has(scope.as_str()));
-        let is_offered = |scope: &Scope| {
-            OFFERED.contains(scope) && profile.scopes().contains(scope) && is_registered(scope)
-        };
+        let is_offered = |scope: &Scope| profile.scopes().contains(scope) && is_registered(scope);
         let powers: Vec<_> = asked.powers().into_iter().filter(is_offered).map(Scope::as_str).collect();
         if powers.is_empty() {
             return Err(Refusal::new(

@@ -5,15 +5,19 @@ use maud::{Markup, html};
 
 use super::authorize::Authorization;
 use super::{DECIDED, admit_stranger};
-use crate::access::oauth::connections::{self, Ask};
+use crate::access::oauth::connections::{self, Ask, Consent};
 use crate::access::oauth::waiting::{Decision, Origin, Ticket, Waiting};
 use crate::access::oauth::{Refusal, Scopes};
+use crate::calls::catalogue;
+use crate::kernel::about::Caution;
 use crate::kernel::prelude::*;
 use crate::kernel::secret;
 use crate::web::console::sign_in::passkey_form;
 use crate::web::form::{Form, with_query};
 use crate::web::http::{Response, content};
 use crate::web::pages::{Visit, layout};
+
+const ASK_FIRST: &str = "ask_first";
 
 pub async fn serve(visit: &Visit<'_>) -> Result<Response> {
     let caller = visit.signed_in().await?;
@@ -36,8 +40,8 @@ pub async fn serve(visit: &Visit<'_>) -> Result<Response> {
         },
         (_, Some(caller)) if !caller.api_access => Ok(request.grant(None)),
         (Some(form), Some(caller)) => match granted(&ask, form) {
-            scopes if scopes.powers().is_empty() => Ok(request.grant(None)),
-            scopes => Ok(request.grant(connections::grant(&gate, &caller.user_id, &ask, scopes).await?)),
+            consent if consent.scopes.powers().is_empty() => Ok(request.grant(None)),
+            consent => Ok(request.grant(connections::grant(&gate, &caller.user_id, &ask, consent).await?)),
         },
         (Some(_), None) => Ok(visit.redirect(visit.here())),
         (None, Some(caller)) => Ok(visit.sheet(
@@ -74,10 +78,13 @@ pub async fn is_decided(visit: &Visit<'_>) -> Result<Response> {
 }
 
 /// The boxes that were both shown and left ticked, if the answer was to allow.
-pub fn granted(ask: &Ask, form: &Form) -> Scopes {
-    ask.scopes.keeping(|name| {
+pub fn granted(ask: &Ask, form: &Form) -> Consent {
+    let scopes = ask.scopes.keeping(|name| {
         form.get("decision") == Some("allow") && form.all("scope").any(|ticked| ticked == name)
-    })
+    });
+    let grave = catalogue::tools().filter(|tool| tool.about.caution == Caution::Grave);
+    let asks_before = grave.filter(|_| form.get(ASK_FIRST).is_some()).map(|tool| tool.about.name.into());
+    Consent { scopes, asks_before: asks_before.collect() }
 }
 
 pub fn meaning(scope: &str) -> &str {
@@ -86,6 +93,10 @@ pub fn meaning(scope: &str) -> &str {
         _ if scope == Scope::PlanWrite.as_str() => {
             "Add, change and trash tasks and projects, which includes seeing them"
         }
+        _ if scope == Scope::BooksRead.as_str() => {
+            "See your businesses' books, invoices, bills and bank lines"
+        }
+        _ if scope == Scope::BooksWrite.as_str() => "Keep those books, as far as your role in each allows",
         Scopes::OFFLINE => "Stay connected until you revoke it",
         _ => scope,
     }
@@ -116,6 +127,18 @@ pub fn question(ask: &Ask, caller: &Caller) -> Markup {
                 label.choice { input type="checkbox" name="scope" value=(scope) checked; (meaning(scope)) }
             }
         }
+        @if ask.scopes.has(Scope::BooksWrite.as_str()) {
+            label.choice { input type="checkbox" name=(ASK_FIRST); "Ask me before it pays, voids or sends" }
+        }
+        @if ask.scopes.has(Scope::BooksRead.as_str()) && !caller.businesses.is_empty() {
+            p.muted {
+                "Your businesses: "
+                @for (index, business) in caller.businesses.iter().enumerate() {
+                    @if index > 0 { ", " }
+                    strong { bdi { (business.name) } } " (" (business.role.as_str()) ")"
+                }
+            }
+        }
         p.muted { "Signed in as " strong { (caller.user_name) } ". You can revoke it at any time under Connected apps." }
         div.buttons {
             button.primary name="decision" value="allow" { "Allow" }
@@ -142,11 +165,11 @@ fn undecided(visit: &Visit, ask: &Ask, code: Option<&str>, wait: &str) -> Markup
 
 fn decided(visit: &Visit, ask: &Ask, decision: &Decision) -> Markup {
     html! {
-        @if decision.scopes.powers().is_empty() {
+        @if decision.consent.scopes.powers().is_empty() {
             p.notice.bad role="status" { strong { (decision.user_name) } " denied this request." }
         } @else {
             p.notice.good role="status" { strong { (decision.user_name) } " approved it. Go on only if that is your account." }
-            ul.plain { @for scope in decision.scopes.names() { li { (meaning(scope)) } } }
+            ul.plain { @for scope in decision.consent.scopes.names() { li { (meaning(scope)) } } }
         }
         form method="post" {
             (visit.csrf())

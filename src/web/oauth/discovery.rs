@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{AUTHORIZE, REGISTER, REVOKE, TOKEN};
 use crate::access::oauth::Scopes;
 use crate::access::oauth::client::{AUTH_METHODS, GRANT_TYPES};
-use crate::calls::catalogue::Profile;
+use crate::calls::Profile;
 use crate::calls::config::Config;
 
 pub fn document(config: &Config, path: &str) -> Option<Value> {

@@ -130,7 +130,14 @@ pub async fn userinfo(visit: &Visit<'_>) -> Result<Response> {
         None => visit.signed_in().await?,
     };
     Ok(match caller {
-        Some(caller) => json(StatusCode::OK, json!({ "sub": caller.user_id, "name": caller.user_name })),
+        Some(caller) => {
+            let businesses: Vec<_> =
+                caller.businesses.iter().filter(|_| caller.has(Scope::BooksRead)).collect();
+            json(
+                StatusCode::OK,
+                json!({ "sub": caller.user_id, "name": caller.user_name, "businesses": businesses }),
+            )
+        }
         None => json(StatusCode::UNAUTHORIZED, problem("invalid_token", &Error::unauthenticated().message))
             .with(header::WWW_AUTHENTICATE, "Bearer"),
     })

@@ -13,7 +13,7 @@ use super::http::{Request, Response, WithHeader, empty, json, log_fault, status_
 use super::pages;
 use crate::access::oauth::Refusal;
 use crate::calls::Network;
-use crate::calls::catalogue::Profile;
+use crate::calls::Profile;
 use crate::calls::limits;
 use crate::kernel::prelude::*;
 

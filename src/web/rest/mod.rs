@@ -94,7 +94,7 @@ async fn call(
     let terms = Terms {
         if_match: versions(request, header::IF_MATCH)
             .filter(|_| request.header(header::IF_MATCH) != Some("*")),
-        resumes: None,
+        ..Terms::default()
     };
     let answer = session.call(ToolCall { tool, arguments: &arguments, terms }).await?;
     Ok(respond(&host.config().base_url, request, route, &answer)?)

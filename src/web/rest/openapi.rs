@@ -98,13 +98,14 @@ fn operation(route: &Route, tool: &Tool, mut result: Value) -> Value {
             "operationId",
             json!(route.clears.map_or(tool.about.name.into(), |_| tool.about.name.replace("set_", "clear_"))),
         ),
-        ("summary", json!(tool.about.title)),
+        ("summary", json!(tool.about.title())),
         ("description", json!(tool.about.description)),
         ("x-daybook-scope", json!(scope)),
         ("parameters", json!(parameters)),
         ("responses", json!(responses)),
     ];
-    let mcp_tool = catalogue::Profile::Default.serves(tool).then(|| ("x-mcp-tool", json!(tool.about.name)));
+    let mcp_tool =
+        crate::calls::Profile::Default.serves(tool).then(|| ("x-mcp-tool", json!(tool.about.name)));
     fields
         .into_iter()
         .chain(mcp_tool)

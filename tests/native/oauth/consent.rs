@@ -70,7 +70,10 @@ fn the_boxes_follow_the_request_and_the_registration() {
     let (app, owner) = setting();
     // Staying connected is offered to a client that registered for it, asked or not.
     assert_eq!(boxes(&owner.get(&app.consent_url(&[]))), ["tasks:read", "tasks:write", "offline_access"]);
-    assert_eq!(boxes(&owner.get(&app.consent_url(&[("scope", "")]))), ["tasks:read", "offline_access"]);
+    assert_eq!(
+        boxes(&owner.get(&app.consent_url(&[("scope", "")]))),
+        ["tasks:read", "mcp:read", "offline_access"]
+    );
     let reader =
         App::registered(&app.world, json!({ "scope": "tasks:read", "grant_types": ["authorization_code"] }));
     assert_eq!(boxes(&owner.get(&reader.consent_url(&[]))), ["tasks:read"]);

@@ -128,6 +128,12 @@ impl Client {
         if result["isError"] != true {
             return Ok(structured.clone());
         }
+        if let Some(code) = structured["reason_code"].as_str() {
+            let message = structured["error"].as_str().unwrap().to_owned();
+            assert!(result["content"][0]["text"].as_str().unwrap().starts_with(&message));
+            assert!(structured["how_to_fix"].as_str().unwrap().len() > 10);
+            return Err(Refusal { code: code.into(), message, error: structured.clone() });
+        }
         let error = structured["error"].clone();
         assert_eq!(result["content"][0]["text"], error["message"]);
         let text = |name: &str| error[name].as_str().unwrap().to_owned();

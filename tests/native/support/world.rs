@@ -95,6 +95,11 @@ impl World {
         self.key(json!({ "name": name }))
     }
 
+    /// A key that reaches the books too. `options` may name its `kind` and its `user`.
+    pub fn keeper(self: &Rc<Self>, options: Value) -> Client {
+        self.key(super::with(&json!({ "name": "Books", "kind": "cli", "areas": ["plan", "books"] }), options))
+    }
+
     /// The owner of another account.
     pub fn stranger(self: &Rc<Self>) -> Client {
         let user = self.admin("add-user", json!({ "name": "Second" })).unwrap();

@@ -17,7 +17,16 @@ pub fn encode(key: &str, list: &str) -> String {
 pub fn decode(cursor: &str, list: &str) -> Result<String> {
     let bytes = cursor.get(CHECKSUM_LENGTH..).and_then(|key| URL_SAFE_NO_PAD.decode(key).ok());
     let key = bytes.and_then(|bytes| String::from_utf8(bytes).ok());
-    key.filter(|key| encode(key, list) == cursor).ok_or_else(|| {
-        Error::invalid("`cursor` must be the `nextCursor` of an earlier call with the same filters. Leave it out to start again.")
-    })
+    key.filter(|key| encode(key, list) == cursor).ok_or_else(foreign)
+}
+
+/// For a key that is JSON.
+pub fn decode_as<K: serde::de::DeserializeOwned>(cursor: &str, list: &str) -> Result<K> {
+    serde_json::from_str(&decode(cursor, list)?).map_err(|_| foreign())
+}
+
+fn foreign() -> Error {
+    Error::invalid(
+        "`cursor` must be one that an earlier call gave, with the same filters. Leave it out to start again.",
+    )
 }

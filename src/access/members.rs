@@ -1,0 +1,41 @@
+//! Who belongs to a business. Callers remember their businesses, so every change here replaces stamps.
+
+use super::users;
+use crate::kernel::business::Role;
+use crate::kernel::prelude::*;
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Member {
+    pub user_id: String,
+    pub name: String,
+    pub role: Role,
+}
+
+pub fn all(business: &str) -> Query<Vec<Member>> {
+    sql!(
+        "SELECT json_array(user_id, name, role) FROM members CROSS JOIN users ON users.id = user_id
+         WHERE workspace_id = ?",
+        business
+    )
+    .all()
+}
+
+/// Without a role, the user leaves the business.
+pub fn setting(business: &str, user_id: &str, role: Option<Role>, stamp: String) -> [Sql; 2] {
+    let membership = match role {
+        Some(role) => {
+            sql!("INSERT OR REPLACE INTO members VALUES (?, ?, ?)", business, user_id, role.as_str())
+        }
+        None => sql!("DELETE FROM members WHERE workspace_id = ? AND user_id = ?", business, user_id),
+    };
+    [membership, users::restamping(user_id, stamp)]
+}
+
+/// For a change to anything in a `Membership`.
+pub fn restamp_all(change: &mut Change) {
+    change.execute(sql!(
+        "UPDATE users SET stamp = ? WHERE id IN (SELECT user_id FROM members WHERE workspace_id = ?)",
+        change.ids.next(),
+        change.workspace
+    ));
+}

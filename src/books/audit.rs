@@ -1,0 +1,270 @@
+//! The audit trail: who changed which record, with which client and tool, from what to what.
+
+use std::collections::BTreeMap;
+
+use super::draft::Note;
+use super::list::Paging;
+use super::prelude::*;
+use crate::access::members;
+use crate::kernel::history::Fields;
+use crate::kernel::input::Spelled;
+
+const AUDIT: Table = Table::new("audit", &["seq"], &[]).fixed(&["entity_id", "user_id", "doc"]);
+const SEQUENCE: &str = "audit";
+const COUNT: &str = "audited";
+
+pub const TOOLS: &[Tool] = &[
+    read::<Trail>(About::reads(
+        Category::Audit,
+        "get_entity_audit_trail",
+        "Every change to one record, newest first: who, when, before and after.",
+    )),
+    read::<Activity>(
+        About::reads(
+            Category::Audit,
+            "get_user_activity",
+            "What one person and their agents changed, newest first. Without `user`, your own activity.",
+        )
+        .spelled(&[("whose", Spelled::Fixed("own"))]),
+    ),
+    read::<Activity>(
+        About::reads(Category::Audit, "get_activity_feed", "The latest changes to the books, by anyone.")
+            .spelled(&[("whose", Spelled::Fixed("all"))]),
+    ),
+    read::<Analyze>(About::reads(
+        Category::Audit,
+        "analyze_audit_log",
+        "Counts changes by tool and by person, and the voids, reopened periods and overridden checks among them.",
+    )),
+];
+
+/// What a call did to one record.
+#[derive(Clone)]
+pub struct Deed {
+    pub kind: Kind,
+    pub id: String,
+    pub label: String,
+    pub before: Option<Fields>,
+    pub after: Option<Fields>,
+}
+
+impl Deed {
+    /// Its label, with the new value of each plain field that changed.
+    pub fn told(&self) -> String {
+        let plain = |(name, value): (&String, &serde_json::Value)| {
+            let is_told = !name.ends_with("_id")
+                && !name.ends_with("_cents")
+                && !value.is_array()
+                && !value.is_object();
+            is_told.then(|| {
+                format!("{} {}", name.replace('_', " "), value.as_str().map_or(value.to_string(), excerpt))
+            })
+        };
+        let changed: Vec<_> = self.after.iter().flatten().filter_map(plain).collect();
+        match (&self.before, &self.after) {
+            (Some(_), None) => format!("{}: deleted", self.label),
+            (Some(_), Some(_)) if !changed.is_empty() => format!("{}: {}", self.label, changed.join(", ")),
+            _ => self.label.clone(),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct AuditEvent {
+    /// The same for all that one call changed.
+    pub change_id: i64,
+    pub at: String,
+    pub tool: String,
+    pub entity_type: Kind,
+    pub entity_id: String,
+    pub label: String,
+    pub user_id: String,
+    pub user_name: String,
+    pub actor: Actor,
+    /// The key or the connected app.
+    pub client: Option<String>,
+    pub reason: Option<String>,
+    pub overrode_check: bool,
+    pub before: Option<Fields>,
+    pub after: Option<Fields>,
+}
+
+pub(super) fn save(change: &mut Change, deeds: Vec<Deed>, notes: &[Note]) -> Result<()> {
+    if deeds.is_empty() {
+        return Ok(());
+    }
+    let caller = change.caller;
+    // Following the clock lets a range of days be a range of the key.
+    let first = change.next_number(SEQUENCE)?.max(change.now * 1000);
+    let reason =
+        notes.iter().find_map(|note| if let Note::Reason(reason) = note { Some(reason) } else { None });
+    for (seq, Deed { kind, id, label, before, after }) in (first..).zip(deeds) {
+        let event = AuditEvent {
+            change_id: first,
+            at: iso(change.now),
+            tool: change.about.map(|about| about.name).unwrap_or_default().into(),
+            entity_type: kind,
+            entity_id: id,
+            label,
+            user_id: caller.user_id.clone(),
+            user_name: caller.user_name.clone(),
+            actor: caller.actor,
+            client: caller.name().map(Into::into),
+            reason: reason.cloned(),
+            overrode_check: notes.iter().any(|note| matches!(note, Note::Override)),
+            before,
+            after,
+        };
+        change.save(&AUDIT, (seq, &event.entity_id, &event.user_id, &event))?;
+        change.set_counter(SEQUENCE, seq);
+        change.next_number(COUNT)?;
+    }
+    Ok(())
+}
+
+/// `FROM audit` within the days, ready for `.and(…)`.
+fn within(cx: Context, index: Option<&str>, span: Span) -> Result<Sql> {
+    let zone = cx.business()?.timezone;
+    // Past the year 2200, microseconds would no longer be exact in D1.
+    let seq = |at: Millis| at.clamp(0, 7_258_118_400_000) * 1000;
+    let (start, end) = (seq(zone.span(span.start_date).0), seq(zone.span(span.end_date).1));
+    let index = index.map(|index| format!("INDEXED BY {index}")).unwrap_or_default();
+    Ok(sql!(
+        format!("FROM audit {index} WHERE workspace_id = ? AND seq >= ? AND seq < ?"),
+        cx.workspace,
+        start,
+        end
+    ))
+}
+
+async fn page<Q: Queries>(
+    cx: Context<'_>,
+    from: Sql,
+    total: Option<Sql>,
+    (limit, cursor): (Option<Limit>, Option<Cursor>),
+    more: Q,
+) -> Result<(Listing<AuditEvent>, Q::Output)> {
+    let paging = Paging::<i64>::new(cx, &from, limit, cursor.as_ref())?;
+    let rows = sql!("SELECT '[' || seq || ',' || doc || ']'")
+        .then(from.clone().and(paging.after.map(|seq| sql!("seq < ?", seq))))
+        .then(sql!("ORDER BY seq DESC"));
+    let (page, more) =
+        cx.load((paging.query(rows, total.unwrap_or(sql!("SELECT count(*)").then(from))), more)).await?;
+    Ok((paging.listing(page), more))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Trail {
+    /// The id of any record, or of the business
+    entity_id: Id,
+    limit: Option<Limit>,
+    cursor: Option<Cursor>,
+}
+
+impl Read for Trail {
+    type Output = Listing<AuditEvent>;
+
+    async fn run(self, cx: Context<'_>) -> Result<Self::Output> {
+        let from =
+            within(cx, Some("audit_by_entity"), Span::EVER)?.and([sql!("entity_id = ?", &*self.entity_id)]);
+        let entry =
+            sql!("SELECT 1 FROM entries WHERE workspace_id = ? AND id = ?", cx.workspace, &*self.entity_id);
+        let (trail, is_entry) = page(cx, from, None, (self.limit, self.cursor), entry.exists()).await?;
+        if trail.total == 0 && !is_entry {
+            return Err(Error::not_found("This business has never had a record with that id."));
+        }
+        Ok(trail)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Whose {
+    Own,
+    All,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Activity {
+    whose: Whose,
+    /// A member's name or user_id
+    user: Option<Id>,
+    start_date: Option<Day>,
+    end_date: Option<Day>,
+    limit: Option<Limit>,
+    cursor: Option<Cursor>,
+}
+
+impl Read for Activity {
+    type Output = Listing<AuditEvent>;
+
+    async fn run(self, cx: Context<'_>) -> Result<Self::Output> {
+        let (span, place) = (Span::filter(self.start_date, self.end_date)?, (self.limit, self.cursor));
+        let own = (self.whose == Whose::Own).then_some(cx.caller.user_id.as_str());
+        let Some(user) = self.user.as_deref().or(own) else {
+            let total =
+                sql!("SELECT coalesce(counters ->> ?, 0) FROM workspaces WHERE id = ?", COUNT, cx.workspace);
+            let total = span.condition("seq").is_none().then_some(total);
+            return Ok(page(cx, within(cx, None, span)?, total, place, ()).await?.0);
+        };
+        let by_name = sql!(
+            "user_id = coalesce((SELECT user_id FROM members CROSS JOIN users ON users.id = user_id
+               WHERE workspace_id = ? AND name = ? COLLATE NOCASE), ?)",
+            cx.workspace,
+            user,
+            user
+        );
+        let from = within(cx, Some("audit_by_user"), span)?.and([by_name]);
+        let (activity, members) = page(cx, from, None, place, members::all(cx.workspace)).await?;
+        let is_member = members.iter().any(|it| it.user_id == user || it.name.eq_ignore_ascii_case(user));
+        if activity.total == 0 && !is_member {
+            return Err(Error::not_found("This business has no such member.")
+                .suggesting(members.into_iter().map(|it| it.name)));
+        }
+        Ok(activity)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Analyze {
+    /// Default 30 days before end_date
+    start_date: Option<Day>,
+    end_date: Option<Day>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Analysis {
+    #[serde(flatten)]
+    span: Span,
+    changes: i64,
+    voids: i64,
+    reopenings: i64,
+    overrides: i64,
+    by_tool: BTreeMap<String, i64>,
+    by_user: BTreeMap<String, i64>,
+}
+
+impl Read for Analyze {
+    type Output = Analysis;
+
+    async fn run(self, cx: Context<'_>) -> Result<Analysis> {
+        let end = self.end_date.unwrap_or(cx.today());
+        let span = Span::filter(self.start_date.or(end.plus(-30)), Some(end))?;
+        let calls = sql!(
+            "SELECT json_array(doc ->> 'tool', doc ->> 'user_name', count(*), sum(doc ->> 'overrode_check'))"
+        )
+        .then(within(cx, None, span)?.and([sql!("seq = doc ->> 'change_id'")]))
+        .then(sql!("GROUP BY doc ->> 'tool', doc ->> 'user_name'"));
+        let (changes, voids, reopenings, overrides, by_tool, by_user) = Default::default();
+        let mut analysis = Analysis { span, changes, voids, reopenings, overrides, by_tool, by_user };
+        for (tool, user, count, overrides) in cx.load(calls.all::<(String, String, i64, i64)>()).await? {
+            analysis.changes += count;
+            analysis.voids += if tool.starts_with("void_") || tool == "cancel_bill" { count } else { 0 };
+            analysis.reopenings += if tool == "reopen_period" { count } else { 0 };
+            analysis.overrides += overrides;
+            *analysis.by_tool.entry(tool).or_default() += count;
+            *analysis.by_user.entry(user).or_default() += count;
+        }
+        Ok(analysis)
+    }
+}

@@ -1,0 +1,157 @@
+//! Adding, annotating and voiding bank lines.
+
+use super::line::{Allocation, Line};
+use crate::books::bulk::{Batch, Rows};
+use crate::books::draft::{patch, require_any, set};
+use crate::books::journal::Source;
+use crate::books::prelude::*;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Add {
+    /// The bank account or card: its id or code
+    ledger_id: LedgerRef,
+    items: Rows<NewLine>,
+    /// Allows lines from before the account's opening balance
+    allow_duplicate: Option<bool>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct NewLine {
+    date: Day,
+    amount_cents: Signed,
+    description: Description,
+    counterparty: Option<Name>,
+}
+
+impl Edit for Add {
+    type Output = Batch<Line>;
+
+    fn apply(self, books: &mut Books) -> Result<Batch<Line>> {
+        let ledger = books.chart.account(&self.ledger_id)?.clone();
+        ledger.check_active()?;
+        let opened =
+            ledger.account.as_ref().filter(|it| it.opening_balance_cents != 0).and_then(|it| it.opening_date);
+        Batch::run(books, self.items, |books, NewLine { date, amount_cents, description, counterparty }| {
+            if amount_cents.get() == 0 {
+                return Err(Reason::ValidationError.error("`amount_cents` must not be 0."));
+            }
+            books.check_open(date)?;
+            let counted = |day| {
+                format!(
+                    "The opening balance of {} on {day} may already hold the line of {date}.",
+                    ledger.name
+                )
+            };
+            match opened {
+                Some(day) if date < day => books
+                    .allow_duplicate(self.allow_duplicate, Reason::PossibleDuplicate.error(counted(day)))?,
+                Some(day) if date == day => books.warn(counted(day)),
+                _ => {}
+            }
+            let line = Line::new(books, &ledger.id, date, amount_cents.get(), description.0);
+            let amounts = vec![
+                (ledger.id.clone(), line.amount_cents),
+                (books.chart.id_for(line.holding())?, -line.amount_cents),
+            ];
+            let entry_id = books.post(
+                books
+                    .entry(Source::Transaction, date, line.description.clone(), amounts)
+                    .about(&line.id, None),
+            )?;
+            books.put_line(Line { entry_id, counterparty: counterparty.map(Into::into), ..line })
+        })
+    }
+
+    fn shortfall(batch: &Batch<Line>) -> Option<Error> {
+        batch.shortfall()
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Annotate {
+    transaction_id: Id,
+    counterparty: Patch<Name>,
+    notes: Patch<Notes>,
+    tags: Option<Tags>,
+}
+
+impl Edit for Annotate {
+    type Output = Line;
+
+    fn apply(self, books: &mut Books) -> Result<Line> {
+        let mut line: Line = books.get(Kind::Transaction, &self.transaction_id)?;
+        require_any(&[
+            patch(&mut line.counterparty, self.counterparty),
+            patch(&mut line.notes, self.notes),
+            set(&mut line.tags, self.tags.map(|tags| distinct(tags.map_into::<String>()))),
+        ])?;
+        books.put_line(line)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Flag {
+    Reviewed,
+    Reconciled,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Mark {
+    flag: Flag,
+    transaction_ids: List<Id, 200, 1>,
+    /// Default true
+    value: Option<bool>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Marked {
+    transaction_ids: Vec<String>,
+    value: bool,
+}
+
+impl Edit for Mark {
+    type Output = Marked;
+
+    fn apply(self, books: &mut Books) -> Result<Marked> {
+        let value = self.value.unwrap_or(true);
+        let transaction_ids = distinct(self.transaction_ids.0.into_iter().map(|id| id.0));
+        for id in &transaction_ids {
+            let mut line: Line = books.get(Kind::Transaction, id)?;
+            match self.flag {
+                Flag::Reviewed => line.reviewed = value,
+                Flag::Reconciled if value && line.voided_on.is_some() => line.check_live()?,
+                Flag::Reconciled => line.reconciled = value,
+            }
+            books.put_line(line)?;
+        }
+        Ok(Marked { transaction_ids, value })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Void {
+    transaction_id: Id,
+    /// Default the line's date while that is open, or else today
+    date: Option<Day>,
+    reason: Option<Description>,
+}
+
+impl Edit for Void {
+    type Output = Line;
+
+    fn apply(self, books: &mut Books) -> Result<Line> {
+        let mut line: Line = books.get(Kind::Transaction, &self.transaction_id)?;
+        line.check_live()?;
+        if line.is_linked() {
+            return Err(Reason::InvalidState
+                .error("This transaction is linked to a document.")
+                .fix("Call unlink_payment with its transaction_id first."));
+        }
+        let date = books.undo_date(line.date, self.date)?;
+        books.unallocate(&mut line, date, Allocation::is_category)?;
+        books.reverse(&line.entry_id, date)?;
+        books.note_reason(self.reason);
+        books.mark_void(line, date)
+    }
+}

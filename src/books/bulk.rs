@@ -1,0 +1,96 @@
+//! Many edits in one call. Each row is judged alone, and the good ones are saved together.
+
+use std::marker::PhantomData;
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::prelude::*;
+use crate::kernel::input::Arguments;
+use crate::kernel::teaching::TeachingError;
+
+pub type Rows<T> = List<Row<T>, 200, 1>;
+
+/// One that cannot be read fails only itself.
+#[derive(Deserialize, JsonSchema)]
+#[serde(transparent, bound = "")]
+#[schemars(bound = "T: JsonSchema")]
+pub struct Row<T> {
+    #[schemars(with = "T")]
+    given: Value,
+    #[serde(skip)]
+    read_as: PhantomData<T>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Batch<T> {
+    items: Vec<T>,
+    total: usize,
+    #[serde(skip)]
+    failed: Vec<Failure>,
+}
+
+#[derive(Serialize)]
+struct Failure {
+    index: usize,
+    #[serde(flatten)]
+    error: TeachingError,
+}
+
+impl<T: Serialize> Batch<T> {
+    /// If no row is good, the call fails as its first did.
+    pub fn run<R: DeserializeOwned>(
+        books: &mut Books,
+        rows: Rows<R>,
+        mut apply: impl FnMut(&mut Books, R) -> Result<T>,
+    ) -> Result<Self> {
+        let (mut items, mut failed, mut first) = (Vec::new(), Vec::new(), None);
+        for (index, row) in rows.0.into_iter().enumerate() {
+            match Arguments::from(row.given)
+                .spelled(books.spelling)
+                .read()
+                .and_then(|row| books.attempt(|books| apply(books, row)))
+            {
+                Ok(item) => items.push(item),
+                Err(fault) if fault.code == Code::Internal => return Err(fault),
+                Err(error) => {
+                    failed.push(Failure { index, error: error.taught() });
+                    first.get_or_insert(error.within(format_args!("items[{index}]")));
+                }
+            }
+        }
+        match first.filter(|_| items.is_empty()) {
+            Some(error) => Err(error.with_data(json!({ "failed": failed }))),
+            None => Ok(Self { total: items.len(), items, failed }),
+        }
+    }
+
+    pub fn shortfall(&self) -> Option<Error> {
+        let told = format!("{} of {} rows were saved.", self.total, self.total + self.failed.len());
+        let data = || json!({ "succeeded": self.items, "failed": self.failed });
+        (!self.failed.is_empty()).then(|| Reason::PartialSuccess.error(told).with_data(data()))
+    }
+}
+
+/// An edit that also comes in bulk.
+pub trait Repeatable: Edit {
+    /// Short enough to give 200 of.
+    fn brief(output: Self::Output) -> Self::Output;
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Bulk<T> {
+    items: Rows<T>,
+}
+
+impl<T: Repeatable> Edit for Bulk<T> {
+    type Output = Batch<T::Output>;
+
+    fn apply(self, books: &mut Books) -> Result<Self::Output> {
+        Batch::run(books, self.items, |books, row| row.apply(books).map(T::brief))
+    }
+
+    fn shortfall(batch: &Self::Output) -> Option<Error> {
+        batch.shortfall()
+    }
+}

@@ -1,0 +1,20 @@
+//! Invoices, bills, credit memos and vendor credits: one kind of document, in four forms.
+
+mod credits;
+mod document;
+mod drafting;
+mod form;
+mod lifecycle;
+mod linking;
+pub mod payment;
+pub mod pricing;
+pub mod read;
+mod recognition;
+pub mod statement;
+mod tools;
+mod unlinking;
+
+pub use document::{Document, Settlement, Settling, Status};
+pub use form::{Form, KINDS, Party};
+pub use linking::Link;
+pub use tools::TOOLS;

@@ -1,0 +1,193 @@
+//! The lock on closed months, and the dates that it leaves open.
+
+use super::bank;
+use super::business::Business;
+use super::draft::Note;
+use super::journal::verify::Verification;
+use super::list::Paging;
+use super::prelude::*;
+
+pub const TOOLS: &[Tool] = &[
+    read::<ListPeriods>(About::reads(Category::Ledger, "list_accounting_periods", "The months since the first posting, newest first, each open or closed.")),
+    write::<Close>(About::writes(Category::Ledger, "close_period", "Locks every month through period_end, so that nothing dated in them can change. Nothing may be uncategorized, unless forced with a reason.").for_admins()),
+    write::<Reopen>(About::writes(Category::Ledger, "reopen_period", "Unlocks the month of period_end, and all later ones.").for_admins()),
+];
+
+impl Books<'_> {
+    pub fn is_open(&self, date: Day) -> bool {
+        self.business.closed_through.is_none_or(|closed| date > closed)
+    }
+
+    pub fn check_open(&self, date: Day) -> Result<()> {
+        match self.business.closed_through {
+            Some(closed) if date <= closed => Err(Reason::PeriodClosed
+                .error(format!("The books are closed through {closed}, and this is dated {date}."))),
+            _ => Ok(()),
+        }
+    }
+
+    /// The date of something that follows from what is dated `original`. By default that is the same day while
+    /// it is open, so that a correction stays in its quarter.
+    pub fn undo_date(&self, original: Day, given: Option<Day>) -> Result<Day> {
+        let first_open = self.business.closed_through.and_then(|closed| closed.plus(1)).unwrap_or(Day::FIRST);
+        let date =
+            given.unwrap_or(if self.is_open(original) { original } else { self.today().max(first_open) });
+        self.check_open(date)?;
+        if date < original {
+            return Err(
+                Reason::ValidationError.error(format!("The date must be {original} or later; got {date}."))
+            );
+        }
+        Ok(date)
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Lock {
+    closed_through: Option<Day>,
+}
+
+fn check_month_end(day: Day) -> Result<()> {
+    let refusal =
+        || Reason::ValidationError.error(format!("`period_end` must be the last day of a month; got {day}."));
+    (day == day.month_end()).then_some(()).ok_or_else(|| refusal().suggesting([day.month_end().to_string()]))
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Close {
+    /// The last day of a month
+    period_end: Day,
+    /// Closes although transactions are uncategorized. Needs a reason
+    force: Option<bool>,
+    reason: Option<Description>,
+}
+
+impl Write for Close {
+    type Output = Lock;
+
+    async fn run(self, change: &mut Change<'_>, named: Named) -> Result<Lock> {
+        let (end, is_forced) = (self.period_end, self.force == Some(true));
+        check_month_end(end)?;
+        if is_forced && self.reason.is_none() {
+            return Err(Reason::MissingRequiredField.error("`reason` is required with `force`."));
+        }
+        let open_months = sql!("sort > coalesce((SELECT doc ->> 'closed_through'")
+            .then(super::record::with_id(change.workspace, change.workspace))
+            .then(sql!("), '')"));
+        let uncategorized = sql!("SELECT json_quote(count(*))")
+            .then(bank::uncategorized(change.workspace, Span::through(end)).and([open_months]));
+        let checks = (Verification::queries(change.workspace), uncategorized.one::<i64>());
+        let (mut books, (problems, uncategorized)) = Books::load(change, named, checks).await?;
+        let refuse = |why: String, fix: &str| Err(Reason::InvalidState.error(why).fix(fix));
+        if !books.is_open(end) {
+            return refuse(format!("The month ending {end} is closed already."), "Nothing is left to do.");
+        }
+        if end > books.today() {
+            return refuse(
+                format!("The month ending {end} is not over."),
+                "Close it on its last day or later.",
+            );
+        }
+        if !Verification::of(problems).ok {
+            return refuse("The books do not pass their checks.".into(), "See what verify_books reports.");
+        }
+        if uncategorized > 0 {
+            if !is_forced {
+                let fix = "Categorize them (list_transactions with uncategorized true), or pass force and a reason.";
+                return refuse(format!("Uncategorized transactions dated by {end}: {uncategorized}."), fix);
+            }
+            books.note(Note::Override);
+        }
+        books.note_reason(self.reason);
+        books.business.closed_through = Some(end);
+        books.put_business()?;
+        books.finish()?.save(change)?;
+        Ok(Lock { closed_through: Some(end) })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Reopen {
+    /// The last day of a month
+    period_end: Day,
+    reason: Description,
+}
+
+impl Write for Reopen {
+    type Output = Lock;
+
+    async fn run(self, change: &mut Change<'_>, named: Named) -> Result<Lock> {
+        check_month_end(self.period_end)?;
+        let (mut books, first) = Books::load(change, named, first_posting(change.workspace)).await?;
+        if books.is_open(self.period_end) {
+            return Err(Reason::InvalidState
+                .error(format!("The month ending {} is open.", self.period_end))
+                .fix("Nothing is left to do."));
+        }
+        // Months from before the books began are not worth keeping closed.
+        let before = self.period_end.month_start(0).and_then(|start| start.plus(-1));
+        let closed_through = before.filter(|end| first.is_some_and(|first| first <= *end));
+        books.business.closed_through = closed_through;
+        books.note_reason(Some(self.reason));
+        books.put_business()?;
+        books.finish()?.save(change)?;
+        Ok(Lock { closed_through })
+    }
+}
+
+fn first_posting(workspace: &str) -> Query<Option<Day>> {
+    sql!("SELECT json_quote(min(date)) FROM entries WHERE workspace_id = ?", workspace).one()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum PeriodStatus {
+    Open,
+    Closed,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct ListPeriods {
+    status: Option<PeriodStatus>,
+    start_date: Option<Day>,
+    end_date: Option<Day>,
+    limit: Option<Limit>,
+    cursor: Option<Cursor>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Period {
+    period_start: Day,
+    period_end: Day,
+    status: PeriodStatus,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Periods {
+    #[serde(flatten)]
+    listing: Listing<Period>,
+    closed_through: Option<Day>,
+}
+
+impl Read for ListPeriods {
+    type Output = Periods;
+
+    async fn run(self, cx: Context<'_>) -> Result<Periods> {
+        let span = Span::filter(self.start_date, self.end_date)?;
+        let paging = Paging::new(cx, &(self.status, span), self.limit, self.cursor.as_ref())?;
+        let (Business { closed_through, .. }, first) =
+            cx.load((Business::query(cx.workspace), first_posting(cx.workspace))).await?;
+        let first = first.into_iter().chain(closed_through).fold(cx.today(), Day::min).max(span.start_date);
+        let starts = std::iter::successors(cx.today().min(span.end_date).month_start(0), |start| {
+            start.month_start(-1)
+        });
+        let period = |period_start: Day| {
+            let status =
+                if Some(period_start) <= closed_through { PeriodStatus::Closed } else { PeriodStatus::Open };
+            (period_start, Period { period_start, period_end: period_start.month_end(), status })
+        };
+        let months = starts.take_while(|start| start.month_end() >= first).map(period);
+        let wanted = months.filter(|(_, period)| self.status.is_none_or(|status| status == period.status));
+        Ok(Periods { listing: paging.of_all(wanted.collect(), Day::lt), closed_through })
+    }
+}

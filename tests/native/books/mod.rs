@@ -1,0 +1,2 @@
+mod shop;
+mod worked_month;
