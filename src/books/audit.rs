@@ -167,10 +167,16 @@ impl Read for Trail {
     async fn run(self, cx: Context<'_>) -> Result<Self::Output> {
         let from =
             within(cx, Some("audit_by_entity"), Span::EVER)?.and([sql!("entity_id = ?", &*self.entity_id)]);
-        let entry =
-            sql!("SELECT 1 FROM entries WHERE workspace_id = ? AND id = ?", cx.workspace, &*self.entity_id);
-        let (trail, is_entry) = page(cx, from, None, (self.limit, self.cursor), entry.exists()).await?;
-        if trail.total == 0 && !is_entry {
+        // Most entries, and the ledgers that a business starts with, have no trail of their own.
+        let stored = Sql::union(["entries", "records"].map(|table| {
+            sql!(
+                format!("SELECT 1 FROM {table} WHERE workspace_id = ? AND id = ?"),
+                cx.workspace,
+                &*self.entity_id
+            )
+        }));
+        let (trail, is_stored) = page(cx, from, None, (self.limit, self.cursor), stored.exists()).await?;
+        if trail.total == 0 && !is_stored {
             return Err(Error::not_found("This business has never had a record with that id."));
         }
         Ok(trail)

@@ -40,6 +40,14 @@ impl Books<'_> {
         }
         Ok(date)
     }
+
+    /// The later of two days. The caller chose `date`, and so is told why it had to wait.
+    pub fn deferred(&mut self, date: Day, earliest: Day, why: &str) -> Day {
+        if date < earliest {
+            self.warn(format!("It is posted on {earliest} and not on {date}, since until then {why}."));
+        }
+        date.max(earliest)
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -118,15 +126,13 @@ impl Write for Reopen {
 
     async fn run(self, change: &mut Change<'_>, named: Named) -> Result<Lock> {
         check_month_end(self.period_end)?;
-        let (mut books, first) = Books::load(change, named, first_posting(change.workspace)).await?;
+        let (mut books, ()) = Books::load(change, named, ()).await?;
         if books.is_open(self.period_end) {
             return Err(Reason::InvalidState
                 .error(format!("The month ending {} is open.", self.period_end))
                 .fix("Nothing is left to do."));
         }
-        // Months from before the books began are not worth keeping closed.
-        let before = self.period_end.month_start(0).and_then(|start| start.plus(-1));
-        let closed_through = before.filter(|end| first.is_some_and(|first| first <= *end));
+        let closed_through = self.period_end.month_start(0).and_then(|start| start.plus(-1));
         books.business.closed_through = closed_through;
         books.note_reason(Some(self.reason));
         books.put_business()?;
@@ -135,7 +141,7 @@ impl Write for Reopen {
     }
 }
 
-fn first_posting(workspace: &str) -> Query<Option<Day>> {
+pub fn first_posting(workspace: &str) -> Query<Option<Day>> {
     sql!("SELECT json_quote(min(date)) FROM entries WHERE workspace_id = ?", workspace).one()
 }
 

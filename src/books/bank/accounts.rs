@@ -146,7 +146,7 @@ impl Read for GetBalances {
 
     async fn run(self, cx: Context<'_>) -> Result<BankBalances> {
         let (position, ()) = Position::load(cx, self.as_of, ()).await?;
-        let only = self.ledger_id.map(|ledger| position.chart.find(&ledger)).transpose()?;
+        let only = self.ledger_id.map(|ledger| position.chart.account(&ledger)).transpose()?;
         let mut accounts = BankAccount::all(&position);
         accounts.retain(|account| only.is_none_or(|ledger| ledger.id == account.id));
         let [total_bank_cents, total_card_cents] = [AccountKind::Bank, AccountKind::Card].map(|kind| {

@@ -189,6 +189,7 @@ fn file(
         return Ok(());
     }
     let is_sale = match ledger.class {
+        _ if ledger.is(&[Purpose::Disposal]) => amount > 0,
         LedgerType::Revenue => true,
         LedgerType::Expense | LedgerType::Asset => false,
         LedgerType::Liability | LedgerType::Equity => amount > 0,

@@ -148,7 +148,7 @@ impl Edit for Void {
                 .error("This transaction is linked to a document.")
                 .fix("Call unlink_payment with its transaction_id first."));
         }
-        let date = books.undo_date(line.date, self.date)?;
+        let date = books.undo_date(line.steady_since(), self.date)?;
         books.unallocate(&mut line, date, Allocation::is_category)?;
         books.reverse(&line.entry_id, date)?;
         books.note_reason(self.reason);

@@ -87,6 +87,9 @@ pub struct Line {
     pub reviewed: bool,
     pub reconciled: bool,
     pub entry_id: String,
+    /// The last day on which a category or a link of an earlier day was undone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reclassified_on: Option<Day>,
     pub voided_on: Option<Day>,
     pub created_at: String,
 }
@@ -118,6 +121,7 @@ impl Line {
             reviewed: false,
             reconciled: false,
             entry_id: String::new(),
+            reclassified_on: None,
             voided_on: None,
             created_at: books.timestamp(),
         }
@@ -138,6 +142,11 @@ impl Line {
 
     pub fn is_linked(&self) -> bool {
         self.allocations.iter().any(|it| matches!(it.used_as, Use::Payment | Use::Overpayment))
+    }
+
+    /// Before this day its money was in another use, and would count twice if it were put to a new one.
+    pub fn steady_since(&self) -> Day {
+        self.reclassified_on.unwrap_or(self.date)
     }
 
     pub fn holding(&self) -> Purpose {
@@ -209,15 +218,13 @@ impl Books<'_> {
         Ok(line)
     }
 
-    /// The line's own date or, if that is closed, the one given.
-    pub fn posting_date(&self, line: &Line, given: Option<Day>) -> Result<Day> {
-        match given {
-            _ if self.is_open(line.date) => Ok(line.date),
-            Some(date) => self.check_open(date).map(|()| date),
-            None => self.check_open(line.date).map(|()| line.date).map_err(|error| {
-                error.fix("Pass a posting_date in an open month, or have an admin call reopen_period.")
-            }),
-        }
+    /// The line's own date or, if that is closed, the one given. It is later if the line was in another use then.
+    pub fn posting_date(&mut self, line: &Line, given: Option<Day>) -> Result<Day> {
+        let date = given.filter(|_| !self.is_open(line.date)).unwrap_or(line.date);
+        self.check_open(date).map_err(|error| {
+            error.fix("Pass a posting_date in an open month, or have an admin call reopen_period.")
+        })?;
+        Ok(self.deferred(date, line.steady_since(), "this transaction had another category or link"))
     }
 
     /// Posts the move of a part of the line to `targets`. `entry` completes the entry for that.
@@ -251,6 +258,9 @@ impl Books<'_> {
     ) -> Result<Vec<Allocation>> {
         let undone: Vec<_> = line.allocations.extract_if(.., |it| is_undone(it)).collect();
         undone.iter().try_for_each(|it| self.reverse(&it.entry_id, date).map(drop))?;
+        if undone.iter().any(|it| it.date < date) {
+            line.reclassified_on = line.reclassified_on.max(Some(date));
+        }
         Ok(undone)
     }
 

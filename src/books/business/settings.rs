@@ -2,7 +2,7 @@ use super::Business;
 use crate::access::members;
 use crate::books::draft::{patch, require_any, set};
 use crate::books::prelude::*;
-use crate::books::{chart, journal};
+use crate::books::{chart, journal, periods};
 use crate::kernel::business::Role;
 
 /// Each is carried with every call of the user's.
@@ -94,7 +94,9 @@ impl Write for Update {
     type Output = Business;
 
     async fn run(self, change: &mut Change<'_>, named: Named) -> Result<Business> {
-        let (mut books, ()) = Books::load(change, named, ()).await?;
+        let first = self.fiscal_year_start.map(|_| periods::first_posting(change.workspace));
+        let (mut books, first) = Books::load(change, named, first).await?;
+        let has_closed_postings = first.flatten().is_some_and(|first| !books.is_open(first));
         let (before, business) = (books.business.clone(), &mut books.business);
         require_any(&[
             set(&mut business.name, self.name),
@@ -116,10 +118,10 @@ impl Write for Update {
                 .error(format!("The books have postings in {}, so their currency is fixed.", before.currency))
                 .fix("Create another business for the other currency."));
         }
-        if business.fiscal_year_start != before.fiscal_year_start && business.closed_through.is_some() {
+        if business.fiscal_year_start != before.fiscal_year_start && has_closed_postings {
             return Err(Reason::PeriodClosed
                 .error("Another fiscal year would change the statements of closed months.")
-                .fix("Reopen every closed period first."));
+                .fix("Reopen the month of the first posting."));
         }
         books.put_business()?;
         let after = books.business.clone();

@@ -192,11 +192,11 @@ impl Document {
         self.total_cents - most
     }
 
-    /// The day since which nothing of it has been undone.
+    /// The day since which nothing of it has been undone. What was undone on its own day never counted.
     pub fn steady_since(&self) -> Day {
         self.settlements
             .iter()
-            .filter_map(|it| it.undone_on)
+            .filter_map(|it| it.undone_on.filter(|day| *day > it.date))
             .fold(self.posted_on.unwrap_or(self.issue_date), Day::max)
     }
 

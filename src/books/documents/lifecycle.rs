@@ -6,6 +6,8 @@ use crate::books::bank::line::{Line, Use};
 use crate::books::journal::{Source, merged};
 use crate::books::prelude::*;
 
+const CREDIT_PREFIX: &str = "CM-";
+
 #[derive(Deserialize, JsonSchema)]
 pub struct Approve {
     form: Form,
@@ -98,17 +100,23 @@ impl Books<'_> {
     /// Gives one of our own documents the next number of its series, unless it came with one.
     pub(super) fn number(&mut self, document: &mut Document) -> Result<()> {
         let business = &mut self.business;
-        match document.form {
-            _ if document.number.is_some() => return Ok(()),
-            Form::Invoice => {
+        match (document.form, &document.number) {
+            (Form::Invoice, None) => {
                 document.number = Some(business.coming_invoice_number());
                 business.next_invoice_number += 1;
             }
-            Form::CreditMemo => {
-                document.number = Some(format!("CM-{:04}", business.next_credit_memo_number));
+            (Form::CreditMemo, None) => {
+                document.number = Some(format!("{CREDIT_PREFIX}{:04}", business.next_credit_memo_number));
                 business.next_credit_memo_number += 1;
             }
-            Form::Bill | Form::VendorCredit => return Ok(()),
+            // No setting moves this series, so it goes on after any of its numbers that earlier books used.
+            (Form::CreditMemo, Some(own)) => {
+                let used =
+                    own.to_uppercase().strip_prefix(CREDIT_PREFIX).and_then(|it| it.parse::<u32>().ok());
+                let next = used.map_or(0, |used| i64::from(used) + 1);
+                business.next_credit_memo_number = business.next_credit_memo_number.max(next);
+            }
+            _ => return Ok(()),
         }
         self.put_business()?;
         self.quietly();
@@ -134,11 +142,10 @@ impl Books<'_> {
                 "Remove its payments with unlink_payment, and credits with {unapply}, first."
             )));
         }
-        let written_off = document.settlements.iter().filter(|it| it.stands()).map(|it| it.date);
-        let date = self.undo_date(written_off.fold(document.steady_since(), Day::max), date)?;
+        let date = self.undo_date(document.steady_since(), date)?;
         for write_off in document.settlements.iter_mut().filter(|it| it.stands()) {
             self.reverse(&write_off.id, date)?;
-            write_off.undone_on = Some(date);
+            write_off.undone_on = Some(date.max(write_off.date));
         }
         if let Some(entry_id) = &document.entry_id {
             self.reverse(entry_id, date)?;

@@ -64,21 +64,24 @@ impl Link<'_> {
         for payment in waiting {
             let part = left.min(payment.uncleared_cents);
             left -= part;
-            parts.extend((part > 0).then_some((payment, part, form.party().clearing())));
+            parts.extend((part > 0).then_some((payment, part, form.party().clearing(), self.date)));
         }
         if left > 0 {
-            parts.push((Payment::of(books, &mut document, self.date, left)?, left, form.party().control()));
+            let earliest =
+                if left > document.room_on(self.date) { document.steady_since() } else { self.date };
+            let date = books.deferred(self.date, earliest, "something else settled the document");
+            parts.push((Payment::of(books, &mut document, date, left)?, left, form.party().control(), date));
         }
         books.edits.effects.extend(form.paying_tools());
         let document = books.put_document(document)?;
         let (mut fee, mut first) = (self.fee, None);
-        for (mut payment, part, from) in parts {
+        for (mut payment, part, from, date) in parts {
             let (money_in, fee) = (part * form.sign(), std::mem::take(&mut fee));
             let allocation = Allocation {
                 document_id: Some(document.id.clone()),
                 payment_id: Some(payment.id.clone()),
                 fee_cents: (fee > 0).then_some(fee),
-                ..Allocation::new(Use::Payment, money_in - fee, self.date)
+                ..Allocation::new(Use::Payment, money_in - fee, date)
             };
             let targets =
                 vec![(books.chart.id_for(Purpose::BankFees)?, fee), (books.chart.id_for(from)?, -money_in)];

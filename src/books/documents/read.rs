@@ -85,6 +85,8 @@ pub struct ListPayments {
     contact_id: Option<Id>,
     /// Default all but unlinked
     status: Option<PaymentStatus>,
+    /// Text in the number or contact
+    search: Option<Words>,
     start_date: Option<Day>,
     end_date: Option<Day>,
     limit: Option<Limit>,
@@ -102,6 +104,7 @@ impl Read for ListPayments {
             contact: self.contact_id.as_deref().map(|id| (self.form.party().contact(), id)),
             parent: self.document_id.as_deref().map(|id| sql!("SELECT ?", id)),
             span: Span::filter(self.start_date, self.end_date)?,
+            search: self.search.as_deref(),
             ..Records::of(self.form.payment())
         };
         let document = self.document_id.as_deref().map(|id| Lookup { kind: self.form.kind(), id });

@@ -52,7 +52,9 @@ const RULES: [(&str, &str); 6] = [
            <> amount + (SELECT coalesce(sum(value ->> 'amount_cents'), 0) FROM json_each(doc, '$.allocations'))
          UNION ALL
          SELECT 'Document ' || id FROM records INDEXED BY records_open WHERE workspace_id = ? AND open_until IS NOT NULL
-           AND (amount NOT BETWEEN 0 AND doc ->> 'total_cents' OR amount <> (SELECT coalesce(sum(value ->> 1), 0) FROM json_each(moves)))",
+           AND (amount NOT BETWEEN 0 AND doc ->> 'total_cents' OR amount <> (SELECT coalesce(sum(value ->> 1), 0) FROM json_each(moves))
+             OR EXISTS (SELECT 1 FROM json_each(records.doc, '$.settlements') settlement WHERE value ->> 'type' <> 'write_off'
+               AND NOT EXISTS (SELECT 1 FROM records other WHERE other.workspace_id = records.workspace_id AND other.id = settlement.value ->> 'id')))",
     ),
     (
         "balances_match_postings",

@@ -16,7 +16,7 @@ pub struct Aged {
     pub days_31_60_cents: Cents,
     pub days_61_90_cents: Cents,
     pub days_91_plus_cents: Cents,
-    /// Negative.
+    /// Negative for a credit.
     pub unapplied_cents: Cents,
     pub total_cents: Cents,
 }
@@ -32,7 +32,9 @@ impl Aged {
 pub fn open_documents(workspace: &str, party: Party, contact: Option<&str>, as_of: Day) -> Sql {
     let (debt, credit) = (party.debt().kind(), party.credit().kind());
     let index = if contact.is_some() { "records_by_contact" } else { "records_open" };
-    let from = record::among(workspace, index, &[debt, credit]).and([sql!("open_until > ?", as_of)]);
+    // The last day stands for never.
+    let settled_by = as_of.min(Day::LAST.plus(-1).unwrap_or(as_of));
+    let from = record::among(workspace, index, &[debt, credit]).and([sql!("open_until > ?", settled_by)]);
     let all = sql!(
         "SELECT id, contact_id, CAST(julianday(?) - julianday(due) AS INTEGER) AS days_late, iif(kind = ?, 1, -1) *
            iif(moves ->> '$[#-1][0]' <= ?, amount, (SELECT sum(value ->> 1) FROM json_each(moves) WHERE value ->> 0 <= ?)) AS owed",
@@ -55,8 +57,9 @@ fn aged() -> String {
         "days_late BETWEEN 61 AND 90",
         "days_late > 90",
     ];
-    let filters =
-        when.map(|when| format!("owed > 0 AND {when}")).into_iter().chain(["owed < 0".into(), "true".into()]);
+    // A credit has no due date, even while a refund from before it makes it owed to us.
+    let rest = ["owed < 0 OR days_late IS NULL".into(), "true".into()];
+    let filters = when.map(|when| format!("owed > 0 AND {when}")).into_iter().chain(rest);
     format!(
         "json_array({})",
         filters
