@@ -1,2 +1,15 @@
+mod audit;
+mod beancount;
+mod chart;
+mod documents;
+mod double_counts;
+mod lists;
+mod opening;
+mod periods;
+mod postings;
+mod random;
+mod rounding;
 mod shop;
+mod statements;
+mod verification;
 mod worked_month;

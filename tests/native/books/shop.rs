@@ -83,6 +83,14 @@ impl Shop {
         self.make("issue_credit_memo", json!({ "credit_memo_id": id }))
     }
 
+    /// Issued, for a part of the office's costs.
+    #[track_caller]
+    pub fn vendor_credit(&self, vendor: &Value, date: &str, more: Value) -> Value {
+        let usual = json!({ "vendor_id": vendor, "issue_date": date, "ledger_id": "6300" });
+        let id = self.make("create_vendor_credit", with(&usual, more));
+        self.make("issue_vendor_credit", json!({ "vendor_credit_id": id }))
+    }
+
     #[track_caller]
     pub fn line_on(&self, account: &str, date: &str, amount: i64, description: &str) -> Value {
         let items = json!([{ "date": date, "amount_cents": amount, "description": description }]);
@@ -103,6 +111,37 @@ impl Shop {
     #[track_caller]
     pub fn link(&self, line: &Value, invoice: &Value, more: Value) -> Value {
         self.ok("link_invoice_payment", with(&json!({ "transaction_id": line, "invoice_id": invoice }), more))
+    }
+
+    /// Gives the payment's id.
+    #[track_caller]
+    pub fn mark_paid(&self, invoice: &Value, date: &str, amount: i64) -> Value {
+        let payment = json!({ "invoice_id": invoice, "paid_on": date, "amount_cents": amount });
+        self.ok("mark_invoice_paid", payment)["payment_id"].take()
+    }
+
+    /// Even if lines are uncategorised.
+    #[track_caller]
+    pub fn close(&self, end: &str) {
+        self.ok("close_period", json!({ "period_end": end, "force": true, "reason": "Filed" }));
+    }
+
+    #[track_caller]
+    pub fn reopen(&self, end: &str) -> Value {
+        self.ok("reopen_period", json!({ "period_end": end, "reason": "A mistake" }))
+    }
+
+    /// An invoice, a bill, a transaction and so on.
+    #[track_caller]
+    pub fn get(&self, noun: &str, id: &Value) -> Value {
+        self.ok(&format!("get_{noun}"), json!({ format!("{noun}_id"): id }))
+    }
+
+    /// A document's status and balance.
+    #[track_caller]
+    pub fn standing(&self, noun: &str, id: &Value) -> Value {
+        let document = self.get(noun, id);
+        json!([document["status"], document["balance_cents"]])
     }
 
     /// A manual entry.
@@ -147,4 +186,24 @@ pub fn by_code(rows: &Value) -> Value {
         .iter()
         .map(|row| (row["code"].as_str().unwrap(), row["amount_cents"].clone()))
         .collect()
+}
+
+#[track_caller]
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("no text: {value}"))
+}
+
+#[track_caller]
+pub fn cents(value: &Value) -> i64 {
+    value.as_i64().unwrap_or_else(|| panic!("no amount: {value}"))
+}
+
+/// Empty if it is absent.
+pub fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// A posting's amount, with debits positive.
+pub fn signed(posting: &Value) -> i64 {
+    cents(&posting["amount_cents"]) * if posting["debit_credit"] == "debit" { 1 } else { -1 }
 }

@@ -130,7 +130,11 @@ impl Client {
         }
         if let Some(code) = structured["reason_code"].as_str() {
             let message = structured["error"].as_str().unwrap().to_owned();
-            assert!(result["content"][0]["text"].as_str().unwrap().starts_with(&message));
+            let text = result["content"][0]["text"].as_str().unwrap();
+            match code {
+                "PARTIAL_SUCCESS" => assert_eq!(serde_json::from_str::<Value>(text).unwrap(), *structured),
+                _ => assert!(text.starts_with(&message)),
+            }
             assert!(structured["how_to_fix"].as_str().unwrap().len() > 10);
             return Err(Refusal { code: code.into(), message, error: structured.clone() });
         }
