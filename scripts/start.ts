@@ -6,6 +6,8 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import { fillDemo } from "./demo/fill.ts";
 import { loadAdmin } from "./lib/admin.ts";
 import { build } from "./lib/build.ts";
 import { binding, migrate, STATE } from "./lib/database.ts";
@@ -28,19 +30,23 @@ async function untilHealthy(): Promise<void> {
     await setTimeout(100);
 }
 
+const { demo } = parseArgs({ options: { demo: { type: "boolean" } } }).values;
 await ensurePortIsFree();
 const vars = localVariables();
 const admin = await loadAdmin(build("local"), { ...vars, DB: binding("local") });
 
 let key: string | undefined;
+let user: string | undefined;
 let link: string;
 try {
   await migrate("local");
-  if (!(await admin("users"))) {
-    await admin("add-user", localPerson());
-    key = await admin("key", { name: "Claude Code", areas: ["plan", "books"] });
+  const isFirst = !(await admin("users"));
+  // Books cannot be emptied again, so the samples never go into an account that is in use.
+  if (isFirst || demo) {
+    user = await admin("add-user", { ...localPerson(), ...(!isFirst && { name: "Demo" }) });
+    key = await admin("key", { user, name: "Claude Code", areas: ["plan", "books"] });
   }
-  link = await admin("sign-in-link");
+  link = await admin("sign-in-link", { user });
 } catch (error) {
   fail((error as Error).message);
 }
@@ -60,13 +66,24 @@ const server = spawn("wrangler", ["dev", ...flags, ...asFlags(vars)], {
   stdio: ["inherit", "pipe", "inherit"],
 });
 // Wrangler prints each request's path, and the calendar feed's is a secret. Daybook logs its own calls.
+let isFilling = false;
 createInterface(server.stdout).on(
   "line",
-  (line) => /\[wrangler:info\].* \/\S* \d{3} /.test(line) || console.log(line),
+  (line) => isFilling || /\[wrangler:info\].* \/\S* \d{3} /.test(line) || console.log(line),
 );
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => server.kill(signal));
 server.on("exit", (code) => process.exit(code ?? 0));
 await untilHealthy();
+
+if (demo && user) {
+  console.error("Filling a new account with a sample plan and books…");
+  isFilling = true;
+  await fillDemo(admin, user, `${vars.DAYBOOK_URL}/mcp`).catch((error: Error) => {
+    server.kill();
+    fail(error.message);
+  });
+  isFilling = false;
+}
 
 const url = `${vars.DAYBOOK_URL}/mcp`;
 console.log(`

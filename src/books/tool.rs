@@ -86,8 +86,8 @@ fn deciding<'a, T: Write>(
 
 /// The answer itself is kept, since a repeat must give the first result whatever has happened since.
 fn decision(whole: Answer, shortfall: Option<Error>, change: &Change) -> Result<Decision> {
-    let mut answer = match shortfall {
-        Some(error) => Answer { is_partial: true, ..Answer::of(&error.taught())? },
+    let mut answer = match shortfall.map(|error| error.taught()) {
+        Some(error) => Answer { is_partial: true, text: Some(error.text()), ..Answer::of(&error)? },
         None => whole,
     };
     if let Some(outline) = change.outline().filter(|outline| !outline.warnings.is_empty()) {

@@ -65,7 +65,13 @@ impl Answer {
         let structured = self.structured();
         let fields = structured.strip_suffix('}').unwrap_or(&structured);
         let comma = if fields == "{" { "" } else { "," };
-        Self { json: format!(r#"{fields}{comma}"{name}":{value}}}"#), text: None, ..self }
+        let json = format!(r#"{fields}{comma}"{name}":{value}}}"#);
+        // An error is told in words. Any other text would lack the field.
+        Self {
+            json,
+            text: self.text.filter(|_| self.is_partial).map(|text| format!("{text}\n{name}: {value}")),
+            ..self
+        }
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {

@@ -1,17 +1,19 @@
-// The card of list_today and board, in a host built on the official MCP Apps library.
+// The cards, in a host built on the official MCP Apps library.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { buildSync } from "esbuild";
+import { fillBooks } from "../../scripts/demo/books.ts";
 import { openDevice } from "./support/browser.js";
 import { fillPlan } from "./support/sample.js";
-import { startServer } from "./support/server.js";
+import { connect, NO_LIMITS, startServer } from "./support/server.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
-const server = await startServer();
-const agent = await server.client("Claude");
+const server = await startServer(NO_LIMITS);
+const agent = await server.client("Claude", { areas: ["plan", "books"] });
 await fillPlan(agent);
+const business = await fillBooks(agent);
 await agent.ok("add_task", { title: MARKUP, dueDate: "today" });
 const [host] = buildSync({
   entryPoints: ["tests/e2e/support/card-host.js"],
@@ -20,7 +22,13 @@ const [host] = buildSync({
 }).outputFiles;
 
 async function rpc(method, params) {
-  return (await (await agent.post(JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }))).json()).result;
+  return (
+    await (
+      await connect(server.url, agent.key, "/mcp/all").post(
+        JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }),
+      )
+    ).json()
+  ).result;
 }
 
 async function show(name, args) {
@@ -51,6 +59,30 @@ for (const [name, args, heading] of [
     await page.evaluate(() => bridge.setHostContext({ theme: "dark" }));
     await card.locator("html[style*=dark]").waitFor();
     assert.deepEqual(await page.evaluate(() => bridge.teardownResource({})), {});
+  });
+}
+
+const MARCH = { as_of: "2026-03-31" };
+for (const [name, args, title, row] of [
+  ["get_daily_brief", MARCH, "$7,346.01 in cash", /Overdue invoices\s*\$1,105\.70/],
+  ["get_ar_snapshot", MARCH, "$1,055.70 owed to us", /Cedar\s*\$500\.00/],
+  ["get_ap_snapshot", MARCH, "$250.00 owed by us", /Not yet due\s*\$250\.00/],
+  ["get_aged_payables", MARCH, "$250.00 owed by us", /Folio Supplies/],
+  ["get_uncategorized_summary", {}, "1 uncategorized", /CORNER SHOP\s*-\$19\.99/],
+  [
+    "get_payment_priority_suggestions",
+    { available_cents: 10_000 },
+    "$100.00 to pay bills with",
+    /\$150\.00 short/,
+  ],
+]) {
+  test(`${name} is drawn and linked`, async () => {
+    const { page, card } = await show(name, args);
+    await card.getByRole("heading", { name: title }).waitFor();
+    await card.getByRole("button", { name: row }).click();
+    await page.waitForFunction((url) => document.title.startsWith(url), `${server.url}/books/${business}`);
+    if (process.env.SCREENSHOTS)
+      await page.screenshot({ path: join(process.env.SCREENSHOTS, `card-${name}.png`) });
   });
 }
 

@@ -33,8 +33,8 @@ const admin = async (...args) =>
   (await promisify(execFile)("npm", ["run", "-s", "admin", "--", ...args], { env })).stdout;
 
 /** Runs `use` on what the server printed, then stops it, by default as Ctrl+C would. */
-async function whileRunning(use, signal = "SIGINT") {
-  const server = spawn("npm", ["start"], { env, detached: true });
+async function whileRunning(use, signal = "SIGINT", flags = []) {
+  const server = spawn("npm", ["start", "--", ...flags], { env, detached: true });
   const closed = once(server, "close");
   let printed = "";
   try {
@@ -113,4 +113,15 @@ test("killing the server between commit and delivery loses no webhook, and no se
     await until(() => output().includes("get_settings"));
     assert.doesNotMatch(output(), /\/cal\//);
   });
+});
+
+test("the demo fills an account of its own, and leaves the owner's alone", async () => {
+  const look = async (printed) => {
+    const demo = connect(url, /daybook_[\w-]{43}/.exec(printed)[0]);
+    assert.equal((await demo.ok("list_today")).now.title, "Write the launch announcement");
+    assert.equal((await demo.ok("get_trial_balance", { as_of: "2026-03-31" })).total_debit_cents, 1_378_570);
+    const owner = connect(url, (await admin("key", "--name", "Books", "--areas", "books")).trim());
+    assert.equal((await owner.ok("list_my_businesses")).total, 0);
+  };
+  await whileRunning(look, "SIGINT", ["--demo"]);
 });

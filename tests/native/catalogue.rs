@@ -3,6 +3,7 @@
 use std::fs;
 
 use daybook::calls::schemas;
+use daybook::kernel::tool::Tool;
 
 use crate::examples::{example, example_with, furnished, served};
 use crate::support::*;
@@ -17,8 +18,7 @@ fn generated_files_are_current() {
     assert_eq!(fs::read_dir("schemas").unwrap().count(), wanted, "schemas/ has a leftover: npm run schemas");
 }
 
-#[test]
-fn definitions_suit_every_client() {
+pub fn assert_suits_every_client(tool: &Tool, example: &Value) {
     fn check(schema: &Value, tool: &str) {
         assert!(schema.get("$ref").is_none() && schema.get("$schema").is_none(), "{tool}: {schema}");
         assert!(schema["type"].is_string() != schema["anyOf"].is_array(), "{tool} needs one type: {schema}");
@@ -31,21 +31,21 @@ fn definitions_suit_every_client() {
         let options = schema["anyOf"].as_array().into_iter().flatten();
         fields.chain(options).chain(schema.get("items")).for_each(|inner| check(inner, tool));
     }
+    let (name, definition) = (tool.about.name, schemas::definition(tool));
+    assert!(name.len() <= 40 && name.chars().all(|letter| matches!(letter, 'a'..='z' | '0'..='9' | '_')));
+    assert!((10..2048).contains(&tool.about.description.len()), "{name}");
+    assert_eq!(
+        (&definition["inputSchema"]["type"], &definition["outputSchema"]["type"]),
+        (&json!("object"), &json!("object"))
+    );
+    check(&definition["inputSchema"], name);
+    assert!(jsonschema::is_valid(&definition["inputSchema"], example), "{name} needs an example");
+}
+
+#[test]
+fn definitions_suit_every_client() {
     let owner = furnished();
-    for tool in served() {
-        let (name, definition) = (tool.about.name, schemas::definition(tool));
-        assert!(name.len() <= 40 && name.chars().all(|letter| matches!(letter, 'a'..='z' | '0'..='9' | '_')));
-        assert!((10..2048).contains(&tool.about.description.len()), "{name}");
-        assert_eq!(
-            (&definition["inputSchema"]["type"], &definition["outputSchema"]["type"]),
-            (&json!("object"), &json!("object"))
-        );
-        check(&definition["inputSchema"], name);
-        assert!(
-            jsonschema::is_valid(&definition["inputSchema"], &example(&owner, name)),
-            "{name} needs an example"
-        );
-    }
+    served().for_each(|tool| assert_suits_every_client(tool, &example(&owner, tool.about.name)));
 }
 
 #[test]
@@ -140,9 +140,8 @@ fn another_account_sees_and_reaches_nothing() {
     assert_eq!(owner.ok("list_all", json!({})), plan);
 }
 
-#[test]
-fn any_value_in_any_argument_is_taken_or_briefly_refused() {
-    let odd = [
+pub fn odd_values() -> Vec<Value> {
+    vec![
         json!(null),
         json!(true),
         json!(-1),
@@ -157,7 +156,12 @@ fn any_value_in_any_argument_is_taken_or_briefly_refused() {
         json!([[null]]),
         json!({}),
         json!({ "a": {} }),
-    ];
+    ]
+}
+
+#[test]
+fn any_value_in_any_argument_is_taken_or_briefly_refused() {
+    let odd = odd_values();
     for tool in served() {
         let (name, owner) = (tool.about.name, furnished());
         let definition = schemas::definition(tool);

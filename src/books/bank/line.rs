@@ -272,6 +272,7 @@ impl Books<'_> {
                 transfer_ledger_id: other.filter(|it| it.account.is_some()).map(|it| it.id.clone()),
                 ..Allocation::new(Use::JournalEntry, posting.signed(), entry.date)
             };
+            self.edits.effects.push("create_transactions");
             let line = Line::new(self, &ledger.id, entry.date, posting.signed(), entry.description.clone());
             ids.push(
                 self.put_line(Line { allocations: vec![allocation], entry_id: entry.id.clone(), ..line })?.id,

@@ -25,7 +25,10 @@ impl Read for ListEntries {
             Some(ledger) => {
                 let from = sql!(
                     "FROM postings CROSS JOIN entries ON entries.workspace_id = postings.workspace_id AND id = entry_id
-                     WHERE postings.workspace_id = ? AND ledger_id =",
+                     WHERE NOT EXISTS (SELECT 1 FROM postings earlier WHERE earlier.position < postings.position AND
+                       (earlier.workspace_id, earlier.ledger_id, earlier.date, earlier.entry_id)
+                       = (postings.workspace_id, postings.ledger_id, postings.date, postings.entry_id))
+                     AND postings.workspace_id = ? AND ledger_id =",
                     cx.workspace
                 );
                 (from.then(ledger.select(cx.workspace).nested()), "postings.date", "entry_id")
@@ -42,13 +45,13 @@ impl Read for ListEntries {
         let paging = Paging::<(Day, String)>::new(cx, &from, self.limit, self.cursor.as_ref())?;
         let total = match is_counted {
             true => list::counted(cx.workspace, Kind::JournalEntry),
-            false => sql!(format!("SELECT count(DISTINCT {id})")).then(from.clone()),
+            false => sql!("SELECT count(*)").then(from.clone()),
         };
         let rest =
             paging.after.as_ref().map(|(day, last)| sql!(format!("({date}, {id}) < (?, ?)"), *day, last));
         let rows = sql!(format!("SELECT '[' || json_array({date}, {id}) || ',' || {DOC} || ']'"))
             .then(from.and(rest))
-            .then(sql!(format!("GROUP BY {date}, {id} ORDER BY {date} DESC, {id} DESC")));
+            .then(sql!(format!("ORDER BY {date} DESC, {id} DESC")));
         let (page, chart) = cx.load((paging.query::<Entry>(rows, total), Chart::query(cx.workspace))).await?;
         self.ledger_id.map(|ledger| chart.find(&ledger)).transpose()?;
         Ok(paging.listing(page).map(|entry| entry.labelled(&chart)))

@@ -1,5 +1,6 @@
 //! What is owed on a day, by how long it is overdue. Only documents that were still open then are read.
 
+use super::Heading;
 use crate::books::documents::Party;
 use crate::books::prelude::*;
 use crate::books::record;
@@ -74,6 +75,9 @@ pub fn of_contact(workspace: &str, party: Party, id: &str, as_of: Day) -> Query<
 
 #[derive(Serialize, JsonSchema)]
 pub struct Aging {
+    #[serde(flatten)]
+    heading: Heading,
+
     pub as_of: Day,
     pub currency: Currency,
     #[serde(flatten)]
@@ -106,6 +110,7 @@ impl Aging {
             cx.load(query.one::<(Aged, usize, Vec<(String, String, Aged)>)>()).await?;
         let contacts = contacts.into_iter().map(|(id, name, aged)| AgedContact { id, name, aged }).collect();
         Ok(Self {
+            heading: Heading::of(cx)?,
             as_of,
             currency: cx.business()?.currency,
             overdue_cents: totals.overdue(),

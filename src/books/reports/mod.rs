@@ -59,6 +59,25 @@ impl Position {
     }
 }
 
+/// What a card needs to link a result and to write its amounts.
+#[derive(Serialize, JsonSchema)]
+pub struct Heading {
+    business_id: String,
+    business_name: String,
+    currency_exponent: u32,
+}
+
+impl Heading {
+    pub fn of(cx: Context) -> Result<Self> {
+        let business = cx.business()?;
+        Ok(Self {
+            business_id: business.id.clone(),
+            business_name: business.name.clone(),
+            currency_exponent: business.currency.exponent(),
+        })
+    }
+}
+
 /// One ledger in a statement.
 #[derive(Clone, Serialize, JsonSchema)]
 pub struct Row {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Position;
+use super::{Heading, Position};
 use crate::books::money::Unsigned;
 use crate::books::prelude::*;
 use crate::books::record::{self, CONTACT_NAME};
@@ -27,6 +27,9 @@ enum Action {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Priority {
+    #[serde(flatten)]
+    heading: Heading,
+
     as_of: Day,
     currency: Currency,
     funds_cents: Cents,
@@ -110,6 +113,14 @@ impl Read for GetPriority {
         };
         let mut suggestions: Vec<_> = bills.into_iter().map(judge).collect();
         suggestions.truncate(MOST_SUGGESTIONS);
-        Ok(Priority { as_of, currency, funds_cents, remaining_cents, total, suggestions })
+        Ok(Priority {
+            heading: Heading::of(cx)?,
+            as_of,
+            currency,
+            funds_cents,
+            remaining_cents,
+            total,
+            suggestions,
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! What needs attention.
 
-use super::Position;
 use super::aging::open_documents;
+use super::{Heading, Position};
 use crate::books::bank;
 use crate::books::documents::Party;
 use crate::books::prelude::*;
@@ -16,7 +16,9 @@ pub struct GetBrief {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Brief {
-    pub business_name: String,
+    #[serde(flatten)]
+    heading: Heading,
+
     pub as_of: Day,
     pub currency: Currency,
     pub cash_cents: Cents,
@@ -59,10 +61,10 @@ impl Read for GetBrief {
         let (position, ((overdue_invoices, _), (overdue_bills, bills_due_in_7_days), uncategorized_count)) =
             Position::load(cx, Some(as_of), (due(Party::Customer), due(Party::Vendor), uncategorized))
                 .await?;
-        let (business_name, currency, cash_cents) =
-            (business.name.clone(), business.currency, position.sum(Ledger::is_cash));
+        let (heading, currency, cash_cents) =
+            (Heading::of(cx)?, business.currency, position.sum(Ledger::is_cash));
         Ok(Brief {
-            business_name,
+            heading,
             as_of,
             currency,
             cash_cents,
@@ -82,6 +84,9 @@ pub struct GetUncategorized {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Uncategorized {
+    #[serde(flatten)]
+    heading: Heading,
+
     currency: Currency,
     #[serde(flatten)]
     all: Count,
@@ -106,6 +111,6 @@ impl Read for GetUncategorized {
             .then(lines)
             .then(sql!("GROUP BY doc ->> 'merchant' ORDER BY count(*) DESC, abs(sum(amount)) DESC"));
         let (all, merchants) = cx.load((all.one(), merchants.limit(MOST_MERCHANTS).all())).await?;
-        Ok(Uncategorized { currency: cx.business()?.currency, all, merchants })
+        Ok(Uncategorized { heading: Heading::of(cx)?, currency: cx.business()?.currency, all, merchants })
     }
 }

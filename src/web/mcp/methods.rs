@@ -11,7 +11,11 @@ use crate::web::http::Request;
 
 const SERVER_INFO: &str =
     concat!(r#"{"name":"daybook","title":"Daybook","version":""#, env!("CARGO_PKG_VERSION"), r#""}"#);
-const INSTRUCTIONS: &str = include_str!("instructions.txt");
+/// Each for whoever reaches that half.
+const INSTRUCTIONS: [(Scope, &str); 2] = [
+    (Scope::PlanRead, include_str!("instructions/plan.txt")),
+    (Scope::BooksRead, include_str!("instructions/books.txt")),
+];
 
 /// How long a client may keep what is not the user's data.
 pub(super) const LIST_TTL: Millis = 5 * MINUTE;
@@ -67,8 +71,13 @@ impl Endpoint<'_> {
 
     /// The methods that say what the server is and has.
     fn describe(&self, era: Era, call: &Call) -> Result<Success, Failure> {
-        let introduction =
-            || Success::default().field("capabilities", capabilities()).field("instructions", INSTRUCTIONS);
+        let introduction = || {
+            let is_reached =
+                |scope: &Scope| self.profile.scopes().contains(scope) && self.session.caller().has(*scope);
+            let halves: Vec<_> =
+                INSTRUCTIONS.iter().filter(|(scope, _)| is_reached(scope)).map(|(_, text)| *text).collect();
+            Success::default().field("capabilities", capabilities()).field("instructions", halves.join("\n"))
+        };
         let cacheable = |success: Success| kept_for(LIST_TTL, era, success);
         let list = |name: &str, items: &[&str]| match call.params.get::<Option<Value>>("cursor").flatten() {
             Some(cursor) if cursor != "" => {

@@ -6,6 +6,7 @@ use super::Endpoint;
 use super::era::Era;
 use super::methods::{LIST_TTL, kept_for};
 use super::rpc::{Call, Failure, INVALID_PARAMS, Success};
+use crate::books::reports;
 use crate::kernel::prelude::*;
 use crate::plan::views::CARD;
 use crate::web::form::Form;
@@ -90,7 +91,14 @@ macro_rules! card {
     };
 }
 
-const CARDS: [(&str, &str); 1] = [(CARD, card!("cards/plan.js"))];
+/// Its name, and its page.
+fn card(uri: &str) -> Option<(&str, &'static str)> {
+    let name = uri.strip_prefix("ui://daybook/")?.strip_suffix(".html")?;
+    match uri {
+        CARD => Some((name, card!("cards/plan.js"))),
+        _ => reports::CARDS.contains(&uri).then_some((name, card!("cards/books.js"))),
+    }
+}
 
 impl Resource {
     fn media_type(&self) -> &'static str {
@@ -134,10 +142,10 @@ pub async fn read(endpoint: &mut Endpoint<'_>, era: Era, call: &Call<'_>) -> Res
 /// With how long it may be kept.
 pub async fn contents(endpoint: &mut Endpoint<'_>, uri: &str) -> Result<(Value, Millis)> {
     let holding = |media_type: &str, text: &str| json!({ "uri": uri, "mimeType": media_type, "text": text });
-    if let Some((_, card)) = CARDS.iter().find(|(known, _)| *known == uri) {
+    if let Some((name, card)) = card(uri) {
         let base_url = &endpoint.host.config().base_url;
         let text = format!(
-            "<!doctype html><html lang=en data-console={base_url:?}><meta charset=utf-8><title>Daybook</title>{card}"
+            "<!doctype html><html lang=en data-console={base_url:?} data-card={name}><meta charset=utf-8><title>Daybook</title>{card}"
         );
         let meta = json!({ "ui": { "prefersBorder": true } });
         return Ok((

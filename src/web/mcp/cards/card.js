@@ -26,12 +26,13 @@ function link(path, ...children) {
 }
 
 /** @param {CardRow} row @returns {HTMLElement} */
-function line({ title, facts, path, tone = undefined }) {
-  return element(
-    "li",
-    tone ?? "",
-    link(path, element("span", "title", title), element("small", "", facts.join(" · "))),
-  );
+function line({ title, facts, path, figure = "", tone = undefined }) {
+  const parts = [
+    element("span", "title", title),
+    element("span", "figure", figure),
+    element("small", "", facts.join(" · ")),
+  ];
+  return element("li", tone ?? "", link(path, ...parts));
 }
 
 /** @param {CardView} view @returns {HTMLElement[]} */

@@ -12,6 +12,8 @@ interface CardView {
 interface CardRow {
   title: string;
   facts: string[];
+  /** An amount, set at the end of the row. */
+  figure?: string;
   path: string;
   tone?: "late" | "done";
 }
