@@ -25,6 +25,9 @@ CREATE TABLE tasks (
   deleted_at INTEGER,
   -- Each label as a line break and a JSON string.
   labels TEXT NOT NULL,
+  -- A bit for each hash that no pair of adjacent bytes in `search` has.
+  lacks_low INTEGER NOT NULL,
+  lacks_high INTEGER NOT NULL,
   -- The searchable fields, case-folded.
   search TEXT NOT NULL,
   -- JSON: what the rules remember about the task and tools do not show.
@@ -35,7 +38,7 @@ CREATE TABLE tasks (
 CREATE UNIQUE INDEX tasks_by_ref ON tasks (workspace_id, ref);
 -- Carries what filters look at, so that a search reads the rows of its hits alone.
 CREATE INDEX tasks_by_schedule
-  ON tasks (workspace_id, place, status, schedule, project_id, priority, is_blocked, labels, search);
+  ON tasks (workspace_id, place, status, schedule, lacks_low, lacks_high, project_id, priority, is_blocked, labels, search);
 CREATE INDEX tasks_by_project ON tasks (workspace_id, project_id, place, status, schedule) WHERE project_id <> '';
 CREATE INDEX tasks_by_urgency ON tasks (workspace_id, urgency) WHERE place = 'plan' AND status IN ('todo', 'doing');
 -- Open tasks that may not be ready, or may keep their parent from being so.

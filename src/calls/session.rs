@@ -83,6 +83,12 @@ impl<'a> Session<'a> {
 
     /// Makes sure that the caller is still who the cache says. Free once a call has done so.
     pub async fn confirm(&mut self) -> Result<()> {
+        self.confirmed = self.confirmed || !self.checked(async |_| ()).await?.1;
+        self.renew().await
+    }
+
+    /// The same in one round trip, for a caller that is likely to be stale.
+    async fn renew(&mut self) -> Result<()> {
         if !self.confirmed {
             self.access = look_up(self.host, &self.db, &self.proof).await?;
             self.confirmed = true;
@@ -112,7 +118,7 @@ impl<'a> Session<'a> {
             if !is_stale {
                 return result;
             }
-            self.confirm().await?;
+            self.renew().await?;
         }
         Err(kept_changing())
     }
@@ -181,7 +187,7 @@ impl<'a> Session<'a> {
                 Verdict::Unchecked(error) => return Err(error),
                 Verdict::StaleAccess => {
                     self.confirmed = false;
-                    self.confirm().await?;
+                    self.renew().await?;
                 }
             }
         }

@@ -17,6 +17,17 @@ let generation = 0;
   for (const fail of underWay) fail(new Error("Daybook failed and restarted. Try again."));
 });
 
+// Rust resumes from every await through this, and the runtime's own is far slower than a promise.
+globalThis.queueMicrotask = (task) => {
+  Promise.resolve().then(() => {
+    try {
+      task();
+    } catch (trap) {
+      reportError(trap);
+    }
+  });
+};
+
 function contained<T>(call: () => Promise<T>): Promise<T> {
   const { promise, resolve, reject } = Promise.withResolvers<T>();
   call().then(resolve, reject);

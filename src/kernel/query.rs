@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::db::{Database, Rows, Sql};
 use super::error::{Error, Result};
+use super::values::Stored;
 use crate::sql;
 
 /// What D1 allows one statement.
@@ -28,6 +29,11 @@ fn decode_all<T: DeserializeOwned>(rows: Rows) -> Result<Vec<T>> {
     rows.into_iter().map(|row| Ok(serde_json::from_str(&row)?)).collect()
 }
 
+fn decode_page<T>(mut rows: Rows, decode: impl Fn(Rows) -> Result<Vec<T>>) -> Result<Page<T>> {
+    let total = serde_json::from_str(&rows.pop().unwrap_or_default())?;
+    Ok(Page { items: decode(rows)?, total })
+}
+
 impl Sql {
     pub fn all<T: DeserializeOwned>(self) -> Query<Vec<T>> {
         Query { sql: self, decode: decode_all }
@@ -35,13 +41,21 @@ impl Sql {
 
     /// The records, and the number that `total` selects, in one statement.
     pub fn page<T: DeserializeOwned>(self, total: Sql) -> Query<Page<T>> {
-        let sql =
-            sql!("SELECT * FROM (").then(self).then(sql!(") UNION ALL SELECT json_quote((")).then(total);
-        let decode = |mut rows: Rows| {
-            let total = serde_json::from_str(&rows.pop().unwrap_or_default())?;
-            Ok(Page { items: decode_all(rows)?, total })
+        Query { sql: self.totalled(total), decode: |rows| decode_page(rows, decode_all) }
+    }
+
+    /// The same, with each record left as its text, or `None` for a null.
+    pub fn stored_page<T>(self, total: Sql) -> Query<Page<Option<Stored<T>>>> {
+        let decode = |rows| {
+            let keep = |row: String| (row != "null").then(|| Stored::unchecked(row));
+            decode_page(rows, |rows| Ok(rows.into_iter().map(keep).collect()))
         };
-        Query { sql: sql.then(sql!("))")), decode }
+        Query { sql: self.totalled(total), decode }
+    }
+
+    fn totalled(self, total: Sql) -> Sql {
+        let total = sql!("UNION ALL SELECT json_quote").then(total.nested().nested());
+        sql!("SELECT * FROM").then(self.nested()).then(total)
     }
 
     pub fn optional<T: DeserializeOwned>(self) -> Query<Option<T>> {
@@ -71,6 +85,12 @@ impl<T> Query<T> {
             sql: sql!(format!("WITH {name} AS NOT MATERIALIZED")).then(rows.nested()).then(self.sql),
             ..self
         }
+    }
+
+    /// The same, but `rows` are found once however often they are used.
+    pub fn sharing(self, name: &'static str, rows: Sql) -> Self {
+        let query = sql!(format!("WITH {name} AS")).then(rows.nested()).then(self.sql);
+        Self { sql: sql!("SELECT * FROM").then(query.nested()), ..self }
     }
 }
 

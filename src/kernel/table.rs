@@ -54,9 +54,10 @@ impl Table {
         let values: Vec<_> = (0..names.len()).map(|index| format!("value ->> {index}")).collect();
         let replaced = self.columns.iter().map(|name| format!("{name} = excluded.{name}"));
         let added = self.sums.iter().map(|name| format!("{name} = {name} + excluded.{name}"));
+        // The limit keeps the subquery apart, or each row would be rendered afresh for every column.
         // `WHERE true` tells SQLite's parser that ON CONFLICT is not part of a join.
         format!(
-            "INSERT INTO {} (workspace_id, {}) SELECT ?1, {} FROM json_each(?2) WHERE true \
+            "INSERT INTO {} (workspace_id, {}) SELECT ?1, {} FROM (SELECT value FROM json_each(?2) LIMIT -1) WHERE true \
              ON CONFLICT (workspace_id, {}) DO UPDATE SET {}",
             self.name,
             names.join(", "),

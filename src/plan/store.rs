@@ -25,6 +25,8 @@ const TASKS: Table = Table::new(
         "completed_at",
         "deleted_at",
         "labels",
+        "lacks_low",
+        "lacks_high",
         "search",
         "private",
         "doc",
@@ -96,13 +98,15 @@ pub(super) fn tally(task: &Task) -> Tally {
 #[rustfmt::skip]
 struct Row<'a>(
     &'a str, i64, Place, Status, &'a str, &'a Option<String>, bool, bool, bool, Option<Priority>, String, String,
-    &'a Option<Vec<String>>, Option<Millis>, Option<Millis>, Option<Millis>, String, String, &'a Private, &'a Task,
+    &'a Option<Vec<String>>, Option<Millis>, Option<Millis>, Option<Millis>, String, i64, i64, String,
+    &'a Private, &'a Task,
 );
 
 pub(super) fn save(change: &mut Change, task: &Task, private: &Private) -> Result<()> {
     let labels: String = task.labels.iter().map(|label| label_mark(label)).collect();
     let texts = [&task.title].into_iter().chain(&task.note).chain(&task.resume_note).chain(&task.labels);
     let search = texts.map(|text| fold(text)).collect::<Vec<_>>().join("\u{1f}");
+    let [lacks_low, lacks_high] = halves(!pairs(&search));
     let row = Row(
         &task.id,
         task.number,
@@ -121,6 +125,8 @@ pub(super) fn save(change: &mut Change, task: &Task, private: &Private) -> Resul
         task.completed_at,
         task.deleted_at,
         labels,
+        lacks_low,
+        lacks_high,
         search,
         private,
         task,
@@ -159,9 +165,10 @@ pub const LEAN: &str =
 
 /// `SELECT` the task, with its `overdue` field added.
 pub fn select_with_overdue(today: Day) -> Sql {
-    sql!(r#"SELECT substr(doc, 1, length(doc) - 1) || ',"overdue":' || iif("#)
+    // As bytes, SQLite need not count the characters.
+    sql!("SELECT substr(CAST(doc AS BLOB), 1, octet_length(doc) - 1) || iif(")
         .then(overdue(today))
-        .then(sql!(", 'true}', 'false}') AS doc"))
+        .then(sql!(r#", ',"overdue":true}', ',"overdue":false}') AS doc"#))
 }
 
 /// How much task text one list or one move may hold. A Worker has 128 MB, and holds it several times over.
@@ -170,9 +177,22 @@ pub const MOST_BYTES: usize = 4_000_000;
 /// The `doc` of each row, or null from where they no longer fit.
 pub fn as_many_as_fit(rows: Sql) -> Sql {
     sql!(format!(
-        "SELECT iif(sum(octet_length(doc)) OVER (ROWS UNBOUNDED PRECEDING) > {MOST_BYTES}, 'null', doc) FROM"
+        "SELECT iif(sum(octet_length(doc)) OVER (ROWS UNBOUNDED PRECEDING) > {MOST_BYTES}, 'null', doc) AS doc FROM"
     ))
     .then(rows.nested())
+}
+
+/// The same for rows that are cheap to read twice, leaving out those that do not fit. A running total
+/// costs more than a short list does, so it is kept only for a list that is too long.
+pub fn those_that_fit(rows: Sql) -> Sql {
+    sql!("WITH listed AS NOT MATERIALIZED")
+        .then(rows.nested())
+        .then(sql!(format!(
+            "SELECT doc FROM listed LIMIT iif((SELECT total(octet_length(doc)) FROM listed) <= {MOST_BYTES}, -1, \
+             (SELECT sum(doc <> 'null') FROM"
+        )))
+        .then(as_many_as_fit(sql!("SELECT doc FROM listed")).nested())
+        .then(sql!("))"))
 }
 
 pub fn due_on(day: Day) -> Sql {
@@ -192,8 +212,29 @@ pub fn has_label(label: &str) -> Sql {
 }
 
 pub fn mentions(text: &str) -> Sql {
-    // As bytes, SQLite compares in place, without first copying each row's text.
-    sql!("instr(CAST(search AS BLOB), CAST(? AS BLOB))", fold(text))
+    let text = fold(text);
+    let [low, high] = halves(pairs(&text));
+    // The bits rule out most rows unread. As bytes, SQLite compares the rest without copying them first.
+    sql!(
+        "NOT lacks_low & ? AND NOT lacks_high & ? AND instr(CAST(search AS BLOB), CAST(? AS BLOB))",
+        low,
+        high,
+        text
+    )
+}
+
+/// D1 carries integers as doubles, in an export too, and this many bits survive that.
+const HALF: u32 = 52;
+
+/// A bit for the hash of each two adjacent bytes, so a text has every bit that a part of it has.
+/// They are stored, so another hash would need every task saved again.
+fn pairs(text: &str) -> u128 {
+    let hash = |(a, b)| u32::from(u16::from_be_bytes([a, b])).wrapping_mul(0x9e37_79b1) >> 16;
+    text.bytes().zip(text.bytes().skip(1)).fold(0, |bits, pair| bits | 1 << (hash(pair) % (2 * HALF)))
+}
+
+fn halves(bits: u128) -> [i64; 2] {
+    [bits, bits >> HALF].map(|half| (half % (1 << HALF)) as i64)
 }
 
 /// `FROM tasks` of the workspace, ready for `.and(…)`.

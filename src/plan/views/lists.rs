@@ -118,7 +118,7 @@ impl ReadTool for Board {
             let which = [store::among(&[Place::Plan], &[status])].into_iter().chain(filter.condition());
             let record = select(self.view, Some(today).filter(|_| status != Status::Done));
             let first = record.then(store::within(cx.workspace).and(which.clone())).then(sql!(order));
-            store::as_many_as_fit(first.limit(limit)).page(store::counted(cx.workspace).and(which))
+            store::as_many_as_fit(first.limit(limit)).stored_page(store::counted(cx.workspace).and(which))
         };
         let done_limit = self.done_limit.map_or(50, |limit| (limit as usize).min(MOST_LISTED));
         let queries = (

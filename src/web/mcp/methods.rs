@@ -74,7 +74,13 @@ impl Endpoint<'_> {
             Some(cursor) if cursor != "" => {
                 Err(Failure::new(INVALID_PARAMS, "Every list fits one page, so takes no cursor."))
             }
-            _ => Ok(cacheable(Success::default().raw(name, &["[", &items.join(","), "]"]))),
+            _ => {
+                let items = items.iter().flat_map(|item| [",", item]).skip(1);
+                Ok(cacheable(
+                    Success::default()
+                        .raw(name, &["["].into_iter().chain(items).chain(["]"]).collect::<Vec<_>>()),
+                ))
+            }
         };
         let of_plan = |name: &str, items: Vec<Value>| {
             let shown = items.iter().filter(|_| self.session.caller().has(Scope::PlanRead));

@@ -104,7 +104,8 @@ impl Success {
     /// Adds a field whose value is the pieces joined.
     pub fn raw(mut self, name: &str, pieces: &[&str]) -> Self {
         let comma = if self.fields.is_empty() { "" } else { "," };
-        self.fields.reserve(pieces.iter().map(|piece| piece.len()).sum());
+        // With room for the short fields that follow, so that a long one is not moved for them.
+        self.fields.reserve(pieces.iter().map(|piece| piece.len()).sum::<usize>() + 256);
         self.fields.extend([comma, "\"", name, "\":"].iter().chain(pieces).copied());
         self
     }
