@@ -177,22 +177,9 @@ pub const MOST_BYTES: usize = 4_000_000;
 /// The `doc` of each row, or null from where they no longer fit.
 pub fn as_many_as_fit(rows: Sql) -> Sql {
     sql!(format!(
-        "SELECT iif(sum(octet_length(doc)) OVER (ROWS UNBOUNDED PRECEDING) > {MOST_BYTES}, 'null', doc) AS doc FROM"
+        "SELECT iif(sum(octet_length(doc)) OVER (ROWS UNBOUNDED PRECEDING) > {MOST_BYTES}, 'null', doc) FROM"
     ))
     .then(rows.nested())
-}
-
-/// The same for rows that are cheap to read twice, leaving out those that do not fit. A running total
-/// costs more than a short list does, so it is kept only for a list that is too long.
-pub fn those_that_fit(rows: Sql) -> Sql {
-    sql!("WITH listed AS NOT MATERIALIZED")
-        .then(rows.nested())
-        .then(sql!(format!(
-            "SELECT doc FROM listed LIMIT iif((SELECT total(octet_length(doc)) FROM listed) <= {MOST_BYTES}, -1, \
-             (SELECT sum(doc <> 'null') FROM"
-        )))
-        .then(as_many_as_fit(sql!("SELECT doc FROM listed")).nested())
-        .then(sql!("))"))
 }
 
 pub fn due_on(day: Day) -> Sql {

@@ -79,7 +79,7 @@ impl Truncation {
     /// The first tasks `from` in the given order, with their count.
     fn query(select: Sql, from: Sql, order: &'static str, limit: usize) -> Query<Listed> {
         let first = select.then(from.clone()).then(sql!(order)).limit(limit);
-        store::those_that_fit(first).stored_page(sql!("SELECT count(*)").then(from))
+        store::as_many_as_fit(first).stored_page(sql!("SELECT count(*)").then(from))
     }
 
     fn note(&mut self, list: &str, page: Listed) -> Vec<Stored<Task>> {

@@ -200,3 +200,20 @@ impl Reply {
         content(self.status, "application/json", self.body).retrying_after(self.retry_after_seconds)
     }
 }
+
+/// The text as a JSON string. It is usually JSON itself, and serde_json is slow with so many quotes.
+pub fn quoted(text: &str) -> Result<String> {
+    // A byte is escaped by leaving the backslash before it in place.
+    let mut bytes = vec![b'\\'; 2 * text.len() + 1];
+    let mut end = 0;
+    for byte in text.bytes() {
+        end += 1 + usize::from(matches!(byte, b'"' | b'\\'));
+        match bytes.get_mut(end) {
+            Some(slot) if byte >= b' ' => *slot = byte,
+            _ => return Ok(serde_json::to_string(text)?),
+        }
+    }
+    bytes.splice(end + 1.., [b'"']);
+    bytes.splice(..1, [b'"']);
+    String::from_utf8(bytes).map_err(Error::internal)
+}

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::Endpoint;
 use super::elicitation::{self, Resumption};
 use super::era::Era;
-use super::rpc::{Call, Failure, INVALID_PARAMS, Success};
+use super::rpc::{Call, Failure, INVALID_PARAMS, Success, quoted};
 use crate::calls::{Terms, ToolCall, catalogue};
 use crate::kernel::prelude::*;
 use crate::kernel::tool::Answer;
@@ -68,6 +68,6 @@ impl Endpoint<'_> {
 }
 
 fn result(text: &str, structured: &str) -> Result<Success> {
-    let content = [r#"[{"type":"text","text":"#, &serde_json::to_string(text)?, "}]"];
+    let content = [r#"[{"type":"text","text":"#, &quoted(text)?, "}]"];
     Ok(Success::default().raw("content", &content).raw("structuredContent", &[structured]))
 }
