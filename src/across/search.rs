@@ -92,7 +92,7 @@ impl ReadTool for Fetch {
             TaskRef::from_text(self.id.strip_prefix(TASK).unwrap_or(&self.id)).ok_or_else(|| {
                 Error::invalid(format!("`id` must be an id that search gave; got {:?}.", excerpt(&self.id)))
             })?;
-        let detail = GetTask { task_id, at: None }.run(cx).await?;
+        let detail: TaskDetail = GetTask { task_id, at: None }.load(cx).await?;
         let Task { number, status, due_date, .. } = detail.task;
         Ok(Document {
             citation: Citation::of(&detail.task.brief(), cx),

@@ -17,27 +17,15 @@ const WAITS_WHILE_LOCKED_MS: [u64; 5] = [10, 40, 150, 400, 1000];
 #[wasm_bindgen]
 extern "C" {
     type Meta;
-    type RowList;
-    type TextEncoder;
-
-    #[wasm_bindgen(thread_local_v2, js_namespace = Object, js_name = values)]
-    static OBJECT_VALUES: JsValue;
-
-    #[wasm_bindgen(method)]
-    fn map(this: &RowList, function: &JsValue) -> Array;
-
-    #[wasm_bindgen(constructor)]
-    fn new() -> TextEncoder;
-
-    #[wasm_bindgen(method)]
-    fn encode(this: &TextEncoder, text: &JsValue) -> Vec<u8>;
 
     #[wasm_bindgen(method, getter)]
     fn rows_read(this: &Meta) -> Option<f64>;
 }
 
-thread_local! {
-    static ENCODER: TextEncoder = TextEncoder::new();
+#[wasm_bindgen(module = "/src/cloudflare/glue.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = rowLines)]
+    fn row_lines(rows: &Array) -> Vec<u8>;
 }
 
 pub struct D1(pub D1Database);
@@ -73,13 +61,11 @@ impl D1 {
     }
 }
 
-/// JSON has no line breaks of its own, so the rows are joined and cross into wasm as one piece.
 fn lines(rows: &Array) -> Result<Rows, JsValue> {
     if rows.length() == 0 {
         return Ok(Vec::new());
     }
-    let joined = OBJECT_VALUES.with(|values| rows.unchecked_ref::<RowList>().map(values)).join("\n");
-    let text = String::from_utf8(ENCODER.with(|encoder| encoder.encode(&joined))).map_err(JsError::from)?;
+    let text = String::from_utf8(row_lines(rows)).map_err(JsError::from)?;
     Ok(text.split('\n').map(Into::into).collect())
 }
 

@@ -5,11 +5,17 @@ use futures_util::{Stream, StreamExt};
 use http::{HeaderMap, HeaderName, HeaderValue};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use worker::js_sys::{Array, Uint8Array};
+use worker::js_sys::Uint8Array;
 use worker::{ByteStream, web_sys};
 
 use crate::kernel::error::Error;
 use crate::web::http::{Body, Request, Response, Unreadable};
+
+#[wasm_bindgen(module = "/src/cloudflare/glue.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = headerLines)]
+    fn header_lines(headers: &web_sys::Headers) -> String;
+}
 
 pub fn request(incoming: web_sys::Request) -> Option<Request> {
     let (method, uri) = (incoming.method().parse().ok()?, incoming.url().parse().ok()?);
@@ -20,10 +26,8 @@ pub fn request(incoming: web_sys::Request) -> Option<Request> {
 }
 
 pub fn read_headers(headers: &web_sys::Headers) -> Option<HeaderMap> {
-    // Crossing into wasm once for all of them is much quicker than once for each. A name holds no comma.
-    let lines = String::from(Array::from(headers).join("\n"));
     let header = |(name, value)| Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?));
-    lines.lines().map(|line| header(line.split_once(',')?)).collect()
+    header_lines(headers).lines().map(|line| header(line.split_once(':')?)).collect()
 }
 
 pub fn write_headers(headers: &HeaderMap) -> Result<web_sys::Headers, JsValue> {

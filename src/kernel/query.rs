@@ -53,6 +53,14 @@ impl Sql {
         Query { sql: self.totalled(total), decode }
     }
 
+    /// The same for the start of a list that is dear to count. If it has at most `limit` records, they are all.
+    pub fn first_stored_page<T>(self, limit: usize, total: Sql) -> Query<Page<Option<Stored<T>>>> {
+        let total = sql!(format!("SELECT iif(count(*) <= {limit}, count(*),")).then(total.nested());
+        let Query { sql, decode } = sql!("SELECT * FROM page").stored_page(total.then(sql!(") FROM page")));
+        let sql = sql!("WITH page AS MATERIALIZED").then(self.nested()).then(sql);
+        Query { sql: sql!("SELECT * FROM").then(sql.nested()), decode }
+    }
+
     fn totalled(self, total: Sql) -> Sql {
         let total = sql!("UNION ALL SELECT json_quote").then(total.nested().nested());
         sql!("SELECT * FROM").then(self.nested()).then(total)
@@ -85,12 +93,6 @@ impl<T> Query<T> {
             sql: sql!(format!("WITH {name} AS NOT MATERIALIZED")).then(rows.nested()).then(self.sql),
             ..self
         }
-    }
-
-    /// The same, but `rows` are found once however often they are used.
-    pub fn sharing(self, name: &'static str, rows: Sql) -> Self {
-        let query = sql!(format!("WITH {name} AS")).then(rows.nested()).then(self.sql);
-        Self { sql: sql!("SELECT * FROM").then(query.nested()), ..self }
     }
 }
 

@@ -123,15 +123,10 @@ impl ReadTool for ListAll {
         let project = ProjectFilter { project: self.project_id.as_ref(), workspace };
         let (statuses, fine) = (self.statuses(), self.fine(workspace, today)?);
         let shelves = store::among(self.places(), &statuses);
-        let limit = self.limit.map_or(MOST_UNPAGED, Whole::size);
-        let count = sql!("SELECT count(*) FROM matching WHERE").then(shelves.clone());
-        let total = match (fine.is_empty(), &after) {
-            (true, _) => store::counted(workspace).and(project.condition()).and([shelves]),
-            (false, Some(_)) => count,
-            // A first page with room to spare has seen every task already.
-            (false, None) => sql!(format!("SELECT iif(count(*) <= {limit}, count(*),"))
-                .then(count.nested())
-                .then(sql!(") FROM page")),
+        let is_filtered = !fine.is_empty();
+        let total = match is_filtered {
+            false => store::counted(workspace).and(project.condition()).and([shelves]),
+            true => sql!("SELECT count(*) FROM matching WHERE").then(shelves),
         };
         let from = if self.parent_id.is_some() {
             store::by_index("tasks_by_parent", workspace)
@@ -148,16 +143,18 @@ impl ReadTool for ListAll {
                 .then(store::among(self.places(), &[*status]))
                 .and(after.as_ref().map(|key| sql!("schedule > ?", key)))
         };
+        let limit = self.limit.map_or(MOST_UNPAGED, Whole::size);
         let merged = Sql::union(statuses.iter().map(run)).then(sql!("ORDER BY schedule")).limit(limit + 1);
         let rows = if self.limit.is_some() {
             sql!("SELECT doc FROM").then(merged.nested())
         } else {
             store::as_many_as_fit(merged)
         };
-        let page = sql!("SELECT doc FROM page")
-            .stored_page::<Task>(total)
-            .sharing("page", rows)
-            .with("matching", matching);
+        let page = match is_filtered && after.is_none() {
+            true => rows.first_stored_page::<Task>(limit, total),
+            false => rows.stored_page(total),
+        };
+        let page = page.with("matching", matching);
         let parent = self.parent_id.as_ref().map(|parent| parent.select_id(workspace)).transpose()?;
         let (Page { items, total }, has_parent) = project.load(cx, (page, parent.map(Sql::exists))).await?;
         TaskRef::confirm_filter(self.parent_id.as_ref(), has_parent)?;

@@ -1,3 +1,5 @@
+use serde::de::DeserializeOwned;
+
 use crate::kernel::history::Entry;
 use crate::kernel::prelude::*;
 use crate::plan::reference::TaskRef;
@@ -13,9 +15,9 @@ pub struct GetTask {
 
 #[skip_serializing_none]
 #[derive(Serialize, Deserialize, JsonSchema)]
-pub struct TaskDetail {
-    pub task: Task,
-    pub history: Vec<Entry>,
+pub struct TaskDetail<T = Task, E = Entry> {
+    pub task: T,
+    pub history: Vec<E>,
     pub subtasks: Vec<Brief>,
     /// Set if the oldest entries of `history` did not fit.
     pub truncated: Option<bool>,
@@ -28,9 +30,19 @@ impl ReadTool for GetTask {
         "Task with history",
         "One task with its subtasks, comments and history. Finds archived and trashed tasks too.",
     );
-    type Output = TaskDetail;
+    type Output = TaskDetail<Stored<Task>, Stored<Entry>>;
 
-    async fn run(self, cx: Context<'_>) -> Result<TaskDetail> {
+    async fn run(self, cx: Context<'_>) -> Result<Self::Output> {
+        self.load(cx).await
+    }
+}
+
+impl GetTask {
+    /// With the task and its history either parsed or left as they are stored.
+    pub async fn load<T: DeserializeOwned, E: DeserializeOwned>(
+        self,
+        cx: Context<'_>,
+    ) -> Result<TaskDetail<T, E>> {
         let (workspace, id) = (cx.workspace, self.task_id.select_id(cx.workspace)?);
         let history =
             sql!("SELECT entry AS doc FROM events WHERE workspace_id = ? AND subject_id = (", workspace)
@@ -45,7 +57,7 @@ impl ReadTool for GetTask {
         let task = store::select_with_overdue(cx.at(self.at).today())
             .then(store::within(workspace))
             .and([self.task_id.condition()?]);
-        let history = store::as_many_as_fit(history).all::<Option<Entry>>();
+        let history = store::as_many_as_fit(history).all::<Option<E>>();
         let (task, history, subtasks) = cx.load((task.optional(), history, subtasks.all())).await?;
         let truncated = history.iter().any(Option::is_none).then_some(true);
         let history = history.into_iter().flatten().rev().collect();

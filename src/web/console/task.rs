@@ -20,8 +20,8 @@ pub async fn page(view: &View<'_>, number: &str) -> Result<Page> {
         .ok_or_else(|| Error::not_found("There is no such task."))?;
     let relatives = view.cx.load(views::relatives(view.cx.workspace, &task_id)?);
     let (detail, projects, relatives) =
-        try_join!(GetTask { task_id, at: None }.run(view.cx), all_projects(view), relatives)?;
-    let TaskDetail { task, history, subtasks, .. } = detail;
+        try_join!(GetTask { task_id, at: None }.load(view.cx), all_projects(view), relatives)?;
+    let TaskDetail { task, history, subtasks, .. }: TaskDetail = detail;
     let named = |ids: &[String]| {
         relatives.iter().filter(|relative| ids.contains(&relative.id)).collect::<Vec<_>>().into_iter()
     };

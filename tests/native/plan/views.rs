@@ -134,6 +134,21 @@ fn search_ignores_case_in_every_script_and_stays_within_a_field() {
 }
 
 #[test]
+fn a_search_has_the_same_total_however_much_of_it_a_page_holds() {
+    let owner = World::new().owner();
+    for title in ["Renew passport", "Passport photos", "Pass the port", "Find the old passport"] {
+        owner.add(json!({ "title": title }));
+    }
+    let first = |limit: u8| owner.ok("list_all", json!({ "query": "passport", "limit": limit }));
+    for limit in 1..=4 {
+        assert_eq!(first(limit)["total"], 3);
+    }
+    let last =
+        owner.ok("list_all", json!({ "query": "passport", "limit": 2, "cursor": first(2)["nextCursor"] }));
+    assert_eq!((each(&last["result"], "ref"), &last["total"]), (json!([4]), &json!(3)));
+}
+
+#[test]
 fn paging_survives_changes_and_refuses_a_cursor_that_is_not_its_own() {
     let owner = World::new().owner();
     for number in 1..=5 {
