@@ -215,6 +215,8 @@ fn search_and_fetch_cite_a_task() {
     owner.on(1, "add_comment", json!({ "text": "Booked" }));
     let citation = json!({ "id": format!("task:{}", task["id"].as_str().unwrap()), "title": "#1 Renew passport", "url": format!("{BASE}/tasks/1") });
     assert_eq!(owner.ok("search", json!({ "query": "photos PASSPORT" })), json!({ "results": [citation] }));
+    let most_words = (0..30).map(|word| format!("w{word} ")).collect::<String>();
+    assert_eq!(owner.ok("search", json!({ "query": most_words })), json!({ "results": [] }));
     let document = owner.ok("fetch", json!({ "id": citation["id"] }));
     assert_has(&document, citation);
     assert!(
