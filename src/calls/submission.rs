@@ -132,7 +132,8 @@ impl Request {
         Ok(Self {
             approval_id: submission.terms.resumes.clone().or(shared.approval_id.map(Into::into)),
             terms: submission.terms.clone(),
-            receipt_key: match &client_id {
+            // A request for approval is made in another workspace, where the key may be in use.
+            receipt_key: match client_id.as_ref().filter(|_| submission.terms.asks.is_none()) {
                 Some(key) if tool.about.is_of_books() => format!("user:{}:{key}", caller.user_id),
                 Some(client_id) => format!("client:{client_id}"),
                 None => format!("{}{}", super::commit::ANONYMOUS, submission.id),

@@ -4,5 +4,6 @@ mod confirmations;
 mod costs;
 mod discovery;
 mod examples;
+mod guide;
 mod shop;
 mod worked_month;

@@ -36,7 +36,7 @@ function brief(result) {
   const path = place(result);
   /** @param {string} title @param {Count} due @param {CardRow["tone"]} [tone] @returns {CardRow[]} */
   const row = (title, { count, total_cents }, tone) =>
-    count > 0 ? [{ title, facts: [`${count}`], figure: money(result, total_cents), path, tone }] : [];
+    count > 0 ? [{ title, facts: [`${count} open`], figure: money(result, total_cents), path, tone }] : [];
   const lines = result.uncategorized_count;
   const rows = [
     ...row("Overdue invoices", result.overdue_invoices, "late"),
