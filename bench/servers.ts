@@ -33,6 +33,8 @@ export interface Daybook extends Server {
   /** Of a webhook that hears of decided approvals alone. */
   webhookId: string;
   peakMegabytes(): Promise<number>;
+  /** For what no tool can set up. */
+  execute(sql: string): Promise<unknown>;
 }
 
 interface Options {
@@ -114,8 +116,8 @@ export async function startDaybook(build: string, tasks: Sample[], kind: "agent"
     },
   });
   const admin = await loadAdmin(build, { ...bindings, DB: db });
-  await admin("add-user", { name: "Owner" });
-  const key = await admin("key", { name: "Benchmark", kind });
+  for (const name of ["Owner", "Colleague"]) await admin("add-user", { name });
+  const key = await admin("key", { name: "Benchmark", kind, areas: ["plan", "books"] });
 
   for (const some of chunks(tasks, 50)) {
     const changes: object[] = some.map(({ doneDaysAgo, ...fields }) => ({
@@ -151,6 +153,7 @@ export async function startDaybook(build: string, tasks: Sample[], kind: "agent"
     );
   return {
     send: ask,
+    execute: (sql) => db.prepare(sql).run(),
     webhookId: JSON.parse(hook.text).webhook.id,
     peakMegabytes: async () =>
       (await fetch(await runtime.unsafeGetDirectURL(undefined, "Memory"))).json() as Promise<number>,

@@ -124,9 +124,10 @@ impl ReadTool for ListAll {
         let project = ProjectFilter { project: self.project_id.as_ref(), workspace };
         let (statuses, fine) = (self.statuses(), self.fine(workspace, today)?);
         let shelves = store::among(self.places(), &statuses);
-        let total = match fine.is_empty() {
-            true => store::counted(workspace).and(project.condition()).and([shelves]),
-            false => sql!("SELECT count(*) FROM matching WHERE").then(shelves),
+        let is_filtered = !fine.is_empty();
+        let total = match is_filtered {
+            false => store::counted(workspace).and(project.condition()).and([shelves]),
+            true => sql!("SELECT count(*) FROM matching WHERE").then(shelves),
         };
         let from = if self.parent_id.is_some() {
             store::by_index("tasks_by_parent", workspace)
@@ -150,7 +151,11 @@ impl ReadTool for ListAll {
         } else {
             store::as_many_as_fit(merged)
         };
-        let page = rows.page::<Option<Stored<Task>>>(total).with("matching", matching);
+        let page = match is_filtered && after.is_none() {
+            true => rows.first_stored_page::<Task>(limit, total),
+            false => rows.stored_page(total),
+        };
+        let page = page.with("matching", matching);
         let parent = self.parent_id.as_ref().map(|parent| parent.select_id(workspace)).transpose()?;
         let (Page { items, total }, has_parent) = project.load(cx, (page, parent.map(Sql::exists))).await?;
         TaskRef::confirm_filter(self.parent_id.as_ref(), has_parent)?;

@@ -104,7 +104,8 @@ impl Success {
     /// Adds a field whose value is the pieces joined.
     pub fn raw(mut self, name: &str, pieces: &[&str]) -> Self {
         let comma = if self.fields.is_empty() { "" } else { "," };
-        self.fields.reserve(pieces.iter().map(|piece| piece.len()).sum());
+        // With room for the short fields that follow, so that a long one is not moved for them.
+        self.fields.reserve(pieces.iter().map(|piece| piece.len()).sum::<usize>() + 256);
         self.fields.extend([comma, "\"", name, "\":"].iter().chain(pieces).copied());
         self
     }
@@ -198,4 +199,21 @@ impl Reply {
     pub fn into_response(self) -> Response {
         content(self.status, "application/json", self.body).retrying_after(self.retry_after_seconds)
     }
+}
+
+/// The text as a JSON string. It is usually JSON itself, and serde_json is slow with so many quotes.
+pub fn quoted(text: &str) -> Result<String> {
+    // A byte is escaped by leaving the backslash before it in place.
+    let mut bytes = vec![b'\\'; 2 * text.len() + 1];
+    let mut end = 0;
+    for byte in text.bytes() {
+        end += 1 + usize::from(matches!(byte, b'"' | b'\\'));
+        match bytes.get_mut(end) {
+            Some(slot) if byte >= b' ' => *slot = byte,
+            _ => return Ok(serde_json::to_string(text)?),
+        }
+    }
+    bytes.splice(end + 1.., [b'"']);
+    bytes.splice(..1, [b'"']);
+    String::from_utf8(bytes).map_err(Error::internal)
 }

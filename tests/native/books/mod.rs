@@ -1,8 +1,15 @@
 mod audit;
 mod beancount;
+mod calls;
+mod catalogue;
 mod chart;
+mod confirmations;
+mod costs;
+mod discovery;
 mod documents;
 mod double_counts;
+mod examples;
+mod guide;
 mod lists;
 mod opening;
 mod periods;

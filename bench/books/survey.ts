@@ -1,0 +1,50 @@
+// Times every tool and page of the books at one size.
+
+import { fail } from "../../scripts/lib/process.ts";
+import { page, rpc } from "../client.ts";
+import { measure, type Requests, type Result } from "../measure.ts";
+import { startDaybook } from "../servers.ts";
+import { booksTool } from "./keeper.ts";
+import { ACROSS, type BooksRow, CHANGES, READS, SELDOM } from "./rows.ts";
+import { seed } from "./seed.ts";
+
+const PAGES: string[] = [];
+
+export async function* surveyBooks(folder: string, postings: number): AsyncGenerator<Result> {
+  const daybook = await startDaybook(folder, [], "cli");
+  const books = await seed(daybook, postings);
+  const timed = new Set<string>();
+  const time = (name: string, requests: Requests, rounds = 60): Promise<Result> => {
+    timed.add(name.split(" ")[0]);
+    return measure(`${name} @${postings}`, [daybook], requests, rounds);
+  };
+  async function* each(
+    rows: Record<string, BooksRow>,
+    rounds?: number,
+    request = books.request.bind(books),
+  ): AsyncGenerator<Result> {
+    for (const [name, row] of Object.entries(rows)) {
+      yield time(name, async (n) => request(name.split(" ")[0], await row(books, n)), rounds);
+    }
+  }
+  yield* each(READS, 150);
+  yield* each(ACROSS, undefined, booksTool);
+  for (const path of PAGES) yield time(`page ${path}`, () => page(`/books/${books.business}${path}`));
+  yield* each(CHANGES);
+  yield* each(SELDOM, 2);
+  yield time("revoke_auto_approval", async () => {
+    await daybook.execute(`UPDATE users SET standing_approvals = '["create_bill"]', stamp = random()`);
+    return booksTool("revoke_auto_approval", { tool: "create_bill" });
+  });
+  yield time("create_business", (n) => booksTool("create_business", { name: `Business ${n}` }));
+
+  const listed = async (path: string): Promise<string[]> =>
+    JSON.parse((await daybook.send({ ...rpc("tools/list"), path })).text).result.tools.map(
+      ({ name }: { name: string }) => name,
+    );
+  const ofPlan = await listed("/mcp/plan");
+  for (const name of await listed("/mcp/all")) {
+    if (!timed.has(name) && !ofPlan.includes(name)) fail(`${name} needs a row in bench/books/rows.ts.`);
+  }
+  await daybook.stop();
+}
