@@ -15,6 +15,8 @@ CREATE TABLE approvals (
   workspace_id TEXT NOT NULL,
   id TEXT NOT NULL,
   credential_id TEXT,
+  -- For a call of the books: the workspace that it would act in.
+  books_id TEXT,
   -- For one that a policy asked for: a hash of the tool and its arguments.
   fingerprint TEXT,
   -- And a hash of what the call would have done then. It runs only if it would still do that.

@@ -35,7 +35,7 @@ CREATE INDEX records_by_contact ON records (workspace_id, contact_id, kind, sort
 CREATE INDEX records_by_parent ON records (workspace_id, parent_id, kind, sort, id) WHERE parent_id IS NOT NULL;
 CREATE INDEX records_open ON records (workspace_id, kind, open_until, amount) WHERE open_until IS NOT NULL;
 
--- Kept by each commit, so that a list's total costs no scan. Journal entries are counted here too.
+-- Kept by each commit, so that a list's total costs no scan. Entries and each user's audit rows are counted too.
 CREATE TABLE record_counts (
   workspace_id TEXT NOT NULL,
   kind TEXT NOT NULL,

@@ -1,5 +1,6 @@
 //! `search` and `fetch`, in the shapes that ChatGPT's research features require.
 
+use futures_util::join;
 use serde_json::{Value, json};
 
 use crate::books::record::Kind;
@@ -119,18 +120,28 @@ impl ReadTool for Fetch {
         if is_of_books || !cx.caller.has(Scope::PlanRead) {
             return from_books(cx, bare).await;
         }
-        let task_id =
-            TaskRef::from_text(self.id.strip_prefix(TASK).unwrap_or(&self.id)).ok_or_else(|| {
-                Error::invalid(format!("`id` must be an id that search gave; got {:?}.", excerpt(&self.id)))
-            })?;
-        let detail: TaskDetail = GetTask { task_id, at: None }.load(cx).await?;
-        let Task { number, status, due_date, .. } = detail.task;
-        Ok(Document {
-            citation: Citation::of(&detail.task.brief(), cx),
-            metadata: json!({ "type": "task", "ref": number, "status": status, "dueDate": due_date }),
-            text: describe(detail),
-        })
+        // A bare id may be either half's.
+        if ids::parse(&self.id).is_some() && !businesses(cx).is_empty() {
+            let (record, task) =
+                cx.together(async |cx| join!(from_books(cx, bare), from_plan(cx, &self.id))).await;
+            return task.or(record);
+        }
+        from_plan(cx, &self.id).await
     }
+}
+
+async fn from_plan(cx: Context<'_>, id: &str) -> Result<Document> {
+    let task_id = TaskRef::from_text(id.strip_prefix(TASK).unwrap_or(id)).ok_or_else(|| {
+        Error::invalid(format!("`id` must be an id that search gave; got {:?}.", excerpt(id)))
+    })?;
+
+    let detail: TaskDetail = GetTask { task_id, at: None }.load(cx).await?;
+    let Task { number, status, due_date, .. } = detail.task;
+    Ok(Document {
+        citation: Citation::of(&detail.task.brief(), cx),
+        metadata: json!({ "type": "task", "ref": number, "status": status, "dueDate": due_date }),
+        text: describe(detail),
+    })
 }
 
 async fn from_books(cx: Context<'_>, id: &str) -> Result<Document> {

@@ -2,16 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use super::draft::Note;
-use super::list::Paging;
+use serde_json::Value;
+
+use super::draft::{Note, Version};
+use super::list::{self, Paging};
 use super::prelude::*;
 use crate::access::members;
-use crate::kernel::history::Fields;
+use crate::kernel::contrast::contrast;
+use crate::kernel::history::{self, Fields};
 use crate::kernel::input::Spelled;
 
 const AUDIT: Table = Table::new("audit", &["seq"], &[]).fixed(&["entity_id", "user_id", "doc"]);
 const SEQUENCE: &str = "audit";
-const COUNT: &str = "audited";
+
+/// In `record_counts`, with a user's id for a status.
+const COUNTED_AS: &str = "audit";
 
 pub const TOOLS: &[Tool] = &[
     read::<Trail>(About::reads(
@@ -49,22 +54,39 @@ pub struct Deed {
 }
 
 impl Deed {
-    /// Its label, with the new value of each plain field that changed.
-    pub fn told(&self) -> String {
-        let plain = |(name, value): (&String, &serde_json::Value)| {
-            let is_told = !name.ends_with("_id")
-                && !name.ends_with("_cents")
-                && !value.is_array()
-                && !value.is_object();
-            is_told.then(|| {
-                format!("{} {}", name.replace('_', " "), value.as_str().map_or(value.to_string(), excerpt))
-            })
+    /// With only the fields that differ, if it had a state both before and after.
+    pub(super) fn between(version: &Version, before: Option<Fields>, after: Option<Fields>) -> Self {
+        let (before, after) = match (before, after) {
+            (Some(before), Some(after)) => history::difference(&before, &after).unzip(),
+            whole => whole,
         };
-        let changed: Vec<_> = self.after.iter().flatten().filter_map(plain).collect();
+        Self { kind: version.kind, id: version.id.clone(), label: version.label.clone(), before, after }
+    }
+
+    /// Its label, with what changed in each field that a person would know.
+    pub fn told(&self, currency: Currency) -> String {
+        let field = |(name, new): (&String, &Value)| {
+            let old = self.before.as_ref()?.get(name).unwrap_or(&Value::Null);
+            let amounts = [old, new].map(|side| currency.format(side.as_i64().unwrap_or_default()));
+            let (name, [old, new]) = match name.strip_suffix("_cents") {
+                Some(name) => (name, amounts),
+                None if name.ends_with("_id") || name.ends_with("_ids") || new.is_object() => return None,
+                None if new.as_array().is_some_and(|items| {
+                    items.iter().chain(old.as_array().into_iter().flatten()).any(Value::is_object)
+                }) =>
+                {
+                    return (name == "line_items").then(|| "other items".into());
+                }
+                None => (name.as_str(), contrast(name, old, new, &|_| None)),
+            };
+            let (name, new) = (name.replace('_', " "), if new.is_empty() { "none".into() } else { new });
+            Some(if old.is_empty() { format!("{name} {new}") } else { format!("{name} {old} → {new}") })
+        };
+        let changed: Vec<_> = self.after.iter().flatten().filter_map(field).collect();
         match (&self.before, &self.after) {
             (Some(_), None) => format!("{}: deleted", self.label),
-            (Some(_), Some(_)) if !changed.is_empty() => format!("{}: {}", self.label, changed.join(", ")),
-            _ => self.label.clone(),
+            _ if changed.is_empty() => self.label.clone(),
+            _ => format!("{}: {}", self.label, changed.join(", ")),
         }
     }
 }
@@ -94,6 +116,7 @@ pub(super) fn save(change: &mut Change, deeds: Vec<Deed>, notes: &[Note]) -> Res
         return Ok(());
     }
     let caller = change.caller;
+    change.save(&list::COUNTS, (COUNTED_AS, &caller.user_id, deeds.len()))?;
     // Following the clock lets a range of days be a range of the key.
     let first = change.next_number(SEQUENCE)?.max(change.now * 1000);
     let reason =
@@ -117,7 +140,6 @@ pub(super) fn save(change: &mut Change, deeds: Vec<Deed>, notes: &[Note]) -> Res
         };
         change.save(&AUDIT, (seq, &event.entity_id, &event.user_id, &event))?;
         change.set_counter(SEQUENCE, seq);
-        change.next_number(COUNT)?;
     }
     Ok(())
 }
@@ -201,21 +223,20 @@ impl Read for Activity {
     async fn run(self, cx: Context<'_>) -> Result<Self::Output> {
         let (span, place) = (Span::filter(self.start_date, self.end_date)?, (self.limit, self.cursor));
         let own = (self.whose == Whose::Own).then_some(cx.caller.user_id.as_str());
+        let total = span.condition("seq").is_none().then(|| list::counted(cx.workspace, COUNTED_AS));
         let Some(user) = self.user.as_deref().or(own) else {
-            let total =
-                sql!("SELECT coalesce(counters ->> ?, 0) FROM workspaces WHERE id = ?", COUNT, cx.workspace);
-            let total = span.condition("seq").is_none().then_some(total);
             return Ok(page(cx, within(cx, None, span)?, total, place, ()).await?.0);
         };
-        let by_name = sql!(
-            "user_id = coalesce((SELECT user_id FROM members CROSS JOIN users ON users.id = user_id
+        let id = sql!(
+            "coalesce((SELECT user_id FROM members CROSS JOIN users ON users.id = user_id
                WHERE workspace_id = ? AND name = ? COLLATE NOCASE), ?)",
             cx.workspace,
             user,
             user
         );
-        let from = within(cx, Some("audit_by_user"), span)?.and([by_name]);
-        let (activity, members) = page(cx, from, None, place, members::all(cx.workspace)).await?;
+        let from = within(cx, Some("audit_by_user"), span)?.and([sql!("user_id =").then(id.clone())]);
+        let total = total.map(|total| total.and([sql!("status =").then(id)]));
+        let (activity, members) = page(cx, from, total, place, members::all(cx.workspace)).await?;
         let is_member = members.iter().any(|it| it.user_id == user || it.name.eq_ignore_ascii_case(user));
         if activity.total == 0 && !is_member {
             return Err(Error::not_found("This business has no such member.")
@@ -251,15 +272,17 @@ impl Read for Analyze {
         let end = self.end_date.unwrap_or(cx.today());
         let span = Span::filter(self.start_date.or(end.plus(-30)), Some(end))?;
         let calls = sql!(
-            "SELECT json_array(doc ->> 'tool', doc ->> 'user_name', count(*), sum(doc ->> 'overrode_check'))"
-        )
-        .then(within(cx, None, span)?.and([sql!("seq = doc ->> 'change_id'")]))
+            "SELECT json_array(doc ->> 'tool', doc ->> 'user_name', sum(seq = doc ->> 'change_id'), sum(seq = doc ->> 'change_id' AND doc ->> 'overrode_check'),
+               count(doc ->> '$.after.voided_on'))")
+ .then(within(cx, None, span)?)
         .then(sql!("GROUP BY doc ->> 'tool', doc ->> 'user_name'"));
         let (changes, voids, reopenings, overrides, by_tool, by_user) = Default::default();
         let mut analysis = Analysis { span, changes, voids, reopenings, overrides, by_tool, by_user };
-        for (tool, user, count, overrides) in cx.load(calls.all::<(String, String, i64, i64)>()).await? {
+        for (tool, user, count, overrides, voids) in
+            cx.load(calls.all::<(String, String, i64, i64, i64)>()).await?
+        {
             analysis.changes += count;
-            analysis.voids += if tool.starts_with("void_") || tool == "cancel_bill" { count } else { 0 };
+            analysis.voids += voids;
             analysis.reopenings += if tool == "reopen_period" { count } else { 0 };
             analysis.overrides += overrides;
             *analysis.by_tool.entry(tool).or_default() += count;

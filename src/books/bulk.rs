@@ -28,6 +28,8 @@ pub struct Batch<T> {
     total: usize,
     #[serde(skip)]
     failed: Vec<Failure>,
+    #[serde(skip)]
+    is_dry_run: bool,
 }
 
 #[derive(Serialize)]
@@ -61,14 +63,29 @@ impl<T: Serialize> Batch<T> {
         }
         match first.filter(|_| items.is_empty()) {
             Some(error) => Err(error.with_data(json!({ "failed": failed }))),
-            None => Ok(Self { total: items.len(), items, failed }),
+            None => {
+                if !failed.is_empty() {
+                    books.warn(format!(
+                        "Left out, because they fail: {} of {} rows.",
+                        failed.len(),
+                        failed.len() + items.len()
+                    ));
+                }
+                Ok(Self { total: items.len(), items, failed, is_dry_run: books.is_dry_run })
+            }
         }
     }
 
     pub fn shortfall(&self) -> Option<Error> {
-        let told = format!("{} of {} rows were saved.", self.total, self.total + self.failed.len());
+        let share = format!("{} of {} rows", self.total, self.total + self.failed.len());
+        let error = match self.is_dry_run {
+            true => Reason::PartialSuccess
+                .error(format!("{share} would be saved. None was, since this is a dry run."))
+                .fix("Correct the rows in data.failed, and send all rows."),
+            false => Reason::PartialSuccess.error(format!("{share} were saved.")),
+        };
         let data = || json!({ "succeeded": self.items, "failed": self.failed });
-        (!self.failed.is_empty()).then(|| Reason::PartialSuccess.error(told).with_data(data()))
+        (!self.failed.is_empty()).then(|| error.with_data(data()))
     }
 }
 

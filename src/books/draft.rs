@@ -116,7 +116,14 @@ pub enum Note {
     Changed(Deed),
 }
 
+impl Note {
+    pub fn deed(&self) -> Option<&Deed> {
+        if let Self::Changed(deed) = self { Some(deed) } else { None }
+    }
+}
+
 pub struct Books<'a> {
+    pub is_dry_run: bool,
     pub cx: Context<'a>,
     ids: &'a Ids<'a>,
     /// The called tool's.
@@ -164,7 +171,16 @@ impl<'a> Books<'a> {
     pub fn new(change: &'a Change<'_>, business: Business) -> Self {
         let (chart, loaded, edits) = Default::default();
         let spelling = change.about.map(|about| about.spelling).unwrap_or_default();
-        Self { cx: change.context, ids: &change.ids, spelling, business, chart, loaded, edits }
+        Self {
+            is_dry_run: change.is_dry_run,
+            cx: change.context,
+            ids: &change.ids,
+            spelling,
+            business,
+            chart,
+            loaded,
+            edits,
+        }
     }
 
     pub fn finish(self) -> Result<Finished> {

@@ -123,8 +123,8 @@ struct Exported {
     dataset: Dataset,
     format: Format,
     content: Option<String>,
-    download_url: String,
-    expires_at: String,
+    download_url: Option<String>,
+    expires_at: Option<String>,
 }
 
 impl Write for ExportDataset {
@@ -135,17 +135,16 @@ impl Write for ExportDataset {
             (self.dataset.unwrap_or(Dataset::Journal), self.format.unwrap_or(Format::Beancount));
         let mut out = Output::within(most_inline(change.caller).min(MOST_INLINE));
         let (mut books, ()) = Books::load(change, named, ()).await?;
-        let written = dataset.write(books.cx, &mut out).await;
-        let Link { url, expires_at } = Link::to(books.cx, dataset)?;
+        // A dry run passes every rule and confirmation, and so must hand nothing out.
+        let (mut content, mut link) = (None, None);
+        if !books.is_dry_run {
+            let written = dataset.write(books.cx, &mut out).await;
+            (content, link) = (out.into_text(written)?, Some(Link::to(books.cx, dataset)?));
+        }
+        let (download_url, expires_at) = link.map(|link| (link.url, iso(link.expires_at))).unzip();
         let (id, label) = (books.business.id.clone(), "The whole journal, as Beancount".into());
         books.note(Note::Changed(Deed { kind: Kind::Business, id, label, before: None, after: None }));
         books.finish()?.save(change)?;
-        Ok(Exported {
-            dataset,
-            format,
-            content: out.into_text(written)?,
-            download_url: url,
-            expires_at: iso(expires_at),
-        })
+        Ok(Exported { dataset, format, content, download_url, expires_at })
     }
 }

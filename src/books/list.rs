@@ -26,6 +26,14 @@ impl<T> Listing<T> {
     }
 }
 
+pub(super) const COUNTS: Table = Table::new("record_counts", &["kind", "status"], &[]).sums(&["count"]);
+
+/// A page of very large records ends early, about here.
+const MOST_BYTES: usize = 2_000_000;
+
+/// Each row's key and item, or `None` from where they no longer fit.
+pub type Sheet<K, T> = Page<Option<(K, T)>>;
+
 /// One page of a list whose rows have a key of type `K`.
 pub struct Paging<K> {
     pub after: Option<K>,
@@ -47,13 +55,16 @@ impl<K: Serialize + DeserializeOwned> Paging<K> {
     }
 
     /// `rows` yields `[key, item]` in order, and `total` one number.
-    pub fn query<T: DeserializeOwned>(&self, rows: Sql, total: Sql) -> Query<Page<(K, T)>> {
-        rows.limit(self.size + 1).page(total)
+    pub fn query<T: DeserializeOwned>(&self, rows: Sql, total: Sql) -> Query<Sheet<K, T>> {
+        let fitting = format!(
+            "SELECT iif(sum(octet_length(row)) OVER (ROWS UNBOUNDED PRECEDING) - octet_length(row) > {MOST_BYTES}, 'null', row) FROM sheet"
+        );
+        sql!("WITH sheet (row) AS").then(rows.limit(self.size + 1).nested()).then(sql!(fitting)).page(total)
     }
 
-    pub fn listing<T>(&self, Page { mut items, total }: Page<(K, T)>) -> Listing<T> {
-        let has_more = items.len() > self.size;
-        items.truncate(self.size);
+    pub fn listing<T>(&self, Page { items, total }: Sheet<K, T>) -> Listing<T> {
+        let has_more = items.len() > self.size || items.iter().any(Option::is_none);
+        let items: Vec<_> = items.into_iter().flatten().take(self.size).collect();
         let last = items.last().filter(|_| has_more).map(|(key, _)| serde_json::json!(key).to_string());
         let next_cursor = last.map(|key| cursor::encode(&key, &self.identity));
         Listing { items: items.into_iter().map(|(_, item)| item).collect(), total, next_cursor }
@@ -64,7 +75,7 @@ impl<K: Serialize + DeserializeOwned> Paging<K> {
         let total = all.len();
         let rest =
             all.into_iter().filter(|(key, _)| self.after.as_ref().is_none_or(|after| follows(key, after)));
-        self.listing(Page { items: rest.collect(), total })
+        self.listing(Page { items: rest.map(Some).collect(), total })
     }
 }
 
@@ -124,7 +135,7 @@ impl Records<'_> {
         let is_counted = finer.is_empty();
         let from = record::among(cx.workspace, index, &[self.kind]).and(status.clone()).and(finer);
         let total = if is_counted {
-            counted(cx.workspace, self.kind).and(status)
+            counted(cx.workspace, self.kind.as_str()).and(status)
         } else {
             sql!("SELECT count(*)").then(from.clone())
         };
@@ -144,10 +155,10 @@ impl Records<'_> {
 }
 
 /// How many there are of a kind, ready for `.and(…)` on their status.
-pub fn counted(workspace: &str, kind: Kind) -> Sql {
+pub fn counted(workspace: &str, kind: &str) -> Sql {
     sql!(
         "SELECT coalesce(sum(count), 0) FROM record_counts WHERE workspace_id = ? AND kind = ?",
         workspace,
-        kind.as_str()
+        kind
     )
 }

@@ -9,6 +9,7 @@ use super::audit::{self, Deed};
 use super::business::Business;
 use super::draft::{Edits, Loaded, Note, Version};
 use super::journal::{self, Entry, Source};
+use super::list::COUNTS;
 use super::prelude::*;
 use crate::kernel::change::Outline;
 use crate::kernel::history::{self, Fields};
@@ -33,10 +34,10 @@ const RECORDS: Table = Table::new(
     ],
 )
 .fixed(&["kind"]);
-const COUNTS: Table = Table::new("record_counts", &["kind", "status"], &[]).sums(&["count"]);
 
 /// Of records, and of entries, in a question that is put to a person.
 const MOST_TOLD: usize = 6;
+const MOST_UNITS_A_LINE: usize = 5000;
 
 pub struct Finished {
     /// With only the last version of each record.
@@ -55,7 +56,7 @@ impl Finished {
     ) -> Result<Self> {
         let last: IndexMap<_, _> =
             edits.versions.drain(..).map(|version| (version.id.clone(), version)).collect();
-        let (mut counts, mut deeds) = (BTreeMap::new(), Vec::new());
+        let (mut counts, mut deeds, mut states) = (BTreeMap::new(), Vec::new(), Vec::new());
         for version in last.into_values() {
             let (before, after) = (loaded.get(&version.id), version.kept.as_ref());
             let docs = [before.map(|row| row.doc.get()), after.map(|(_, doc)| doc.get())];
@@ -68,7 +69,10 @@ impl Finished {
                 *counts.entry((version.kind, status.to_owned())).or_default() += step;
             }
             if !version.is_quiet {
-                deeds.push(deed(&version, docs)?);
+                let [before, after] = docs.map(|doc| doc.map(serde_json::from_str::<Fields>).transpose());
+                let (before, after) = (before?, after?);
+                states.push(after.clone().or(before.clone()));
+                deeds.push(Deed::between(&version, before, after));
             }
             edits.versions.push(version);
         }
@@ -87,15 +91,12 @@ impl Finished {
                 after: Some(history::fields(entry)?),
             });
         }
-        deeds.extend(edits.notes.iter().filter_map(|note| match note {
-            Note::Changed(deed) => Some(deed.clone()),
-            Note::Reason(_) | Note::Override => None,
-        }));
+        deeds.extend(edits.notes.iter().filter_map(Note::deed).cloned());
         let outline = Outline {
             summary: summary(business, &deeds, &shown, &edits.warnings),
             warnings: std::mem::take(&mut edits.warnings),
             entries: shown.iter().map(|entry| json!(entry)).collect(),
-            terms: terms(&deeds, &edits.entries),
+            terms: terms(states, &edits.notes, &edits.entries),
         };
         Ok(Self { edits, counts, deeds, outline })
     }
@@ -138,41 +139,32 @@ impl Finished {
     }
 }
 
-fn deed(version: &Version, docs: [Option<&str>; 2]) -> Result<Deed> {
-    let [before, after] = docs.map(|doc| doc.map(serde_json::from_str::<Fields>).transpose());
-    let (before, after) = match (before?, after?) {
-        (Some(before), Some(after)) => history::difference(&before, &after).unzip(),
-        whole => whole,
-    };
-    Ok(Deed { kind: version.kind, id: version.id.clone(), label: version.label.clone(), before, after })
-}
-
 fn summary(business: &Business, deeds: &[Deed], entries: &[Entry], warnings: &[String]) -> String {
-    fn some(all: Vec<String>) -> impl Iterator<Item = String> {
-        let more =
-            all.len().checked_sub(MOST_TOLD).filter(|more| *more > 0).map(|more| format!("and {more} more"));
+    let currency = business.currency;
+    let some = |all: Vec<String>, total: Cents| {
+        let sum = if total > 0 { format!(", {} in all", currency.format(total)) } else { String::new() };
+        let more = (all.len() > MOST_TOLD).then(|| format!("and {} more{sum}", all.len() - MOST_TOLD));
         all.into_iter().take(MOST_TOLD).chain(more)
-    }
-    let told = |entry: &Entry| format!("{}: {}", entry.date, entry.postings_in_words(business.currency));
+    };
+    let told = |entry: &Entry| format!("{}: {}", entry.date, entry.postings_in_words(currency));
+    let totals = deeds.iter().filter_map(|deed| deed.after.as_ref()?.get("total_cents")?.as_i64());
     let lines = [format!("In {}:", business.name)]
         .into_iter()
-        .chain(some(deeds.iter().map(Deed::told).collect()))
-        .chain(some(entries.iter().map(told).collect()))
-        .chain(some(warnings.to_vec()));
-    lines.map(|line| cut(&line, 600)).collect::<Vec<_>>().join("\n")
+        .chain(some(deeds.iter().map(|deed| deed.told(currency)).collect(), totals.sum()))
+        .chain(some(entries.iter().map(told).collect(), entries.iter().map(Entry::debits).sum()))
+        .chain(some(warnings.to_vec(), 0));
+    lines.map(|line| marked_cut(&line, MOST_UNITS_A_LINE)).collect::<Vec<_>>().join("\n")
 }
 
-/// A document's number is left out, with the descriptions that hold it: it depends on what is finalized first.
-fn terms(deeds: &[Deed], entries: &[Entry]) -> Value {
-    let unnumbered = |fields: &Option<Fields>| -> Fields {
-        fields
-            .iter()
-            .flatten()
-            .filter(|(name, _)| *name != "number")
-            .map(|(name, value)| (name.clone(), value.clone()))
-            .collect()
+/// Each record whole, as the change leaves it. A number that Daybook gives is left out, with the descriptions that
+/// hold it, since it depends on what is finalized first.
+fn terms(mut states: Vec<Option<Fields>>, notes: &[Note], entries: &[Entry]) -> Value {
+    let is_ours = |state: &&mut Fields| {
+        state.contains_key("customer_id") && state.get("opening") == Some(&false.into())
     };
-    let deeds = deeds.iter().map(|deed| json!([deed.id, unnumbered(&deed.before), unnumbered(&deed.after)]));
+    states.iter_mut().flatten().filter(is_ours).for_each(|state| drop(state.shift_remove("number")));
+    let others = notes.iter().filter_map(Note::deed).map(|deed| json!([deed.before, deed.after]));
+    let deeds = states.into_iter().map(|state| json!(state)).chain(others);
     let entries =
         entries.iter().map(|entry| json!([entry.date, entry.contact_id, entry.reverses, entry.line_entries]));
     deeds.chain(entries).collect()

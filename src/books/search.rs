@@ -22,7 +22,7 @@ pub const TOOLS: &[Tool] = &[read::<SearchEntities>(
 )];
 
 /// Contacts and ledgers come first, since they are few and often what is sought.
-const SEARCHED: [Kind; 9] = [
+const SEARCHED: [Kind; 13] = [
     Kind::Customer,
     Kind::Vendor,
     Kind::Ledger,
@@ -32,7 +32,14 @@ const SEARCHED: [Kind; 9] = [
     Kind::VendorCredit,
     Kind::Transaction,
     Kind::JournalEntry,
+    Kind::InvoicePayment,
+    Kind::BillPayment,
+    Kind::Refund,
+    Kind::Business,
 ];
+
+/// The rest are searched only if they are asked for.
+const USUAL: usize = 9;
 
 /// Any record or entry.
 #[derive(Deserialize)]
@@ -106,18 +113,31 @@ pub struct Matches {
 
 impl Matches {
     pub fn of(businesses: &[&str], query: &str, kinds: &[Kind]) -> Self {
-        let words = Param::list(distinct(query.split_whitespace().map(fold)));
-        let ranks = SEARCHED
-            .iter()
-            .map(|kind| if kinds.is_empty() || kinds.contains(kind) { kind.as_str() } else { "" });
+        let words = distinct(query.split_whitespace().map(fold));
+        let longest = words.iter().max_by_key(|word| word.len()).cloned().unwrap_or_default();
+        let words = Param::list(words);
+        let ranks = SEARCHED.iter().enumerate().map(|(rank, kind)| {
+            if (kinds.is_empty() && rank < USUAL) || kinds.contains(kind) { kind.as_str() } else { "" }
+        });
         let (ranks, businesses) = (Param::list(ranks), Param::list(businesses.to_vec()));
         let contact = "SELECT contact.search FROM records contact WHERE contact.workspace_id = records.workspace_id AND contact.id = records.contact_id";
-        let has_all = |elsewhere: &str| {
-            let lacking =
-                format!("SELECT 1 FROM json_each(?) word WHERE NOT instr(search, word.value) {elsewhere}");
-            sql!("NOT EXISTS").then(sql!(lacking, words.clone()).nested())
+        // Going through the list is dear, so the longest word alone rules most rows out first.
+        let has_all = |texts: &[&str]| {
+            let has = |word: Sql| {
+                let in_each = texts
+                    .iter()
+                    .map(|text| sql!(format!("ifnull(instr({text},")).then(word.clone()).then(sql!("), 0)")));
+                in_each.reduce(|any, one| any.then(sql!("OR")).then(one)).unwrap_or_default().nested()
+            };
+            let lacking = sql!("SELECT 1 FROM json_each(?) word WHERE NOT", words.clone())
+                .then(has(sql!("word.value")));
+            sql!("CASE WHEN")
+                .then(has(sql!("?", &longest)))
+                .then(sql!("THEN NOT EXISTS"))
+                .then(lacking.nested())
+                .then(sql!("END"))
         };
-        let in_contact = format!("AND NOT coalesce(instr(({contact}), word.value), 0)");
+        let of_contact = format!("iif(contact_id IS NULL, NULL, ({contact}))");
         let records = sql!(
             "SELECT workspace_id, kinds.key AS rank, records.id FROM json_each(?) business CROSS JOIN json_each(?) kinds
              CROSS JOIN records INDEXED BY records_in_order WHERE workspace_id = business.value AND kind = kinds.value",
@@ -131,7 +151,12 @@ impl Matches {
             businesses,
             ranks
         );
-        Self { keys: Sql::union([records.and([has_all(&in_contact)]), entries.and([has_all("")])]) }
+        Self {
+            keys: Sql::union([
+                records.and([has_all(&["search", &of_contact])]),
+                entries.and([has_all(&["search"])]),
+            ]),
+        }
     }
 
     /// `[[rank, id], Found]` of the first, by kind and then newest first.
@@ -155,7 +180,7 @@ impl Matches {
 #[derive(Deserialize, JsonSchema)]
 pub struct SearchEntities {
     query: Trimmed<1, 500>,
-    /// Default all
+    /// Default all but payments
     types: Option<List<Kind, 13>>,
     limit: Option<Limit>,
     cursor: Option<Cursor>,
@@ -176,11 +201,7 @@ impl Read for SearchEntities {
 
     async fn run(self, cx: Context<'_>) -> Result<Self::Output> {
         let kinds = self.types.map(|types| types.0).unwrap_or_default();
-        if let Some(kind) = kinds.iter().find(|kind| !SEARCHED.contains(kind)) {
-            return Err(Reason::InvalidEnum
-                .error(format!("`types` cannot hold {}.", kind.as_str()))
-                .suggesting(SEARCHED.map(Kind::as_str)));
-        }
+
         let paging =
             Paging::<(i64, String)>::new(cx, &(&self.query, &kinds), self.limit, self.cursor.as_ref())?;
         let rest = paging

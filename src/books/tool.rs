@@ -8,6 +8,7 @@ use super::draft::Books;
 pub use super::draft::Named;
 use crate::kernel::input::Arguments;
 use crate::kernel::prelude::*;
+use crate::kernel::teaching::TeachingError;
 use crate::kernel::tool::{Answer, Decision, Handler, Running};
 
 pub trait Read: DeserializeOwned + JsonSchema + 'static {
@@ -93,9 +94,13 @@ fn decision(whole: Answer, shortfall: Option<Error>, change: &Change) -> Result<
     if let Some(outline) = change.outline().filter(|outline| !outline.warnings.is_empty()) {
         answer = answer.with("warnings", json!(outline.warnings));
     }
-    Ok(Decision { memo: serde_json::to_value(&answer)?, answer })
+    Ok(Decision { memo: json!([answer.json, answer.is_partial]), answer })
 }
 
 fn replay(memo: Value, _: Context<'_>) -> Running<'_, Answer> {
-    Box::pin(async { Ok(serde_json::from_value(memo)?) })
+    Box::pin(async {
+        let (json, is_partial): (String, bool) = serde_json::from_value(memo)?;
+        let told = is_partial.then(|| serde_json::from_str::<TeachingError>(&json)).transpose()?;
+        Ok(Answer { json, text: told.map(|error| error.text()), is_partial })
+    })
 }

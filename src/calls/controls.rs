@@ -160,10 +160,10 @@ impl ChangeTool for SetToolPolicy {
     async fn run(self, change: &mut Change<'_>) -> Result<Controls> {
         let (tool, cx) = (self.tool_name.0, change.context);
         if tool != EVERY_TOOL && !governed().any(|known| known.about.name == tool) {
-            let why = if catalogue::find(&tool).is_some() {
-                "only reads, or is not for agents"
-            } else {
-                "is no tool"
+            let why = match catalogue::find(&tool).map(|known| &known.handler) {
+                Some(Handler::Gateway { .. }) => "is bound by the rules on the tools that it runs",
+                Some(_) => "only reads, or is not for agents",
+                None => "is no tool",
             };
             return Err(Error::invalid(format!(
                 "`toolName` must be \"*\" or a tool that agents change things with; {tool:?} {why}."
@@ -179,6 +179,13 @@ impl ChangeTool for SetToolPolicy {
             ));
         }
         let is_on = |policy: &ListedPolicy, tool: &str| policy.key_id == holder.id && policy.tool == tool;
+        let in_force =
+            [&tool, EVERY_TOOL].iter().find_map(|tool| policies.iter().find(|policy| is_on(policy, tool)));
+        if in_force.is_some_and(|policy| self.rule < policy.rule)
+            && catalogue::find(&tool).is_some_and(|it| it.about.is_of_books())
+        {
+            cx.caller.require(Scope::BooksWrite, "Easing a rule on the books")?;
+        }
         let is_exception = tool != EVERY_TOOL && policies.iter().any(|policy| is_on(policy, EVERY_TOOL));
         let kept = Some(self.rule).filter(|rule| *rule != Rule::Allow || is_exception);
         if kept != policies.iter().find(|policy| is_on(policy, &tool)).map(|policy| policy.rule) {

@@ -28,7 +28,7 @@ pub trait Host {
     /// A call in the caller's own workspace, starting now.
     fn context<'a>(&'a self, caller: &'a Caller, source: &'a dyn Source) -> Context<'a> {
         let Config { base_url, site, .. } = self.config();
-        Context { caller, workspace: &caller.user_id, now: self.now(), base_url, site, source }
+        Context { caller, workspace: &caller.user_id, now: self.now(), base_url, profile: "", site, source }
     }
 
     fn gate(&self) -> Gate<'_> {

@@ -50,7 +50,7 @@ pub async fn oversee(
         confirmation.spend(change);
         return Ok(Ruling::Asks(Error::new(Code::Declined, "The user declined. Nothing was changed.")));
     }
-    let caution = caution(change, about);
+    let caution = caution(change, about)?;
     let needs_owner = rule == Rule::Ask
         || (about.always_asks && !caller.actor.is_owner())
         || (caution == Caution::Grave && terms.is_through_gateway && !terms.can_confirm);
@@ -111,13 +111,14 @@ fn rule(change: &Change, about: About) -> Result<Rule> {
 }
 
 /// That of the gravest tool whose work the change does.
-fn caution(change: &Change, about: About) -> Caution {
-    let overlaps =
-        change.effects().iter().filter(|_| about.is_of_books()).filter_map(|effect| match effect {
-            Effect::Overlap(tool) => catalogue::find(tool),
-            Effect::Use(..) => None,
-        });
-    overlaps.map(|tool| tool.about.caution).fold(about.caution, Caution::max)
+fn caution(change: &Change, about: About) -> Result<Caution> {
+    change.effects().iter().filter(|_| about.is_of_books()).try_fold(about.caution, |gravest, effect| {
+        let (Effect::Overlap(name) | Effect::Use(name, _)) = effect;
+        // No rule could ever bind an effect under a wrong name.
+        let tool =
+            catalogue::find(name).ok_or_else(|| Error::internal(format_args!("there is no {name}")))?;
+        Ok(gravest.max(tool.about.caution))
+    })
 }
 
 async fn ask_owner(

@@ -6,6 +6,7 @@ use super::guarded::Guarded;
 use super::host::Network;
 use super::limits::{self, Allowance, Bucket, Count};
 use super::meter::{Cost, Metered};
+use super::profile::Profile;
 use super::submission::{Shared, Submission, Terms, Verdict};
 use crate::access::{Access, Proof};
 use crate::kernel::ids::Ids;
@@ -42,8 +43,7 @@ pub struct Session<'a> {
     confirmed: bool,
     /// What the `Limiter` last said.
     allowance: Option<Allowance>,
-    /// The scopes that the door's address serves, which bound a tool that spans both halves.
-    reach: &'static [Scope],
+    profile: Profile,
 }
 
 #[skip_serializing_none]
@@ -71,11 +71,11 @@ impl<'a> Session<'a> {
             Some(access) => access,
             None => look_up(host, &db, &proof).await?,
         };
-        Ok(Self { host, door, proof, db, access, confirmed, allowance: None, reach: Scope::ALL })
+        Ok(Self { host, door, proof, db, access, confirmed, allowance: None, profile: Profile::Default })
     }
 
-    pub fn within(self, reach: &'static [Scope]) -> Self {
-        Self { reach, ..self }
+    pub fn at(self, profile: Profile) -> Self {
+        Self { profile, ..self }
     }
 
     pub fn caller(&self) -> &Caller {
@@ -227,15 +227,16 @@ impl<'a> Session<'a> {
     async fn dispatch(&mut self, call: &ToolCall<'_>, workspace: String, id: &str) -> Result<Verdict> {
         match call.tool.handler {
             Handler::Read(read) => {
-                let (_, arguments) = Shared::split(call.tool, call.arguments)?;
-                let narrowed = call.tool.about.is_across.then(|| {
-                    let scopes =
-                        self.reach.iter().copied().filter(|scope| self.caller().has(*scope)).collect();
-                    Caller { scopes, ..self.caller().clone() }
-                });
+                let (shared, arguments) = Shared::split(call.tool, call.arguments)?;
+                let narrowed =
+                    call.tool.about.is_across.then(|| self.narrowed(shared.business_id.as_deref()));
                 let reading = self.checked(async |cx| {
                     let caller = narrowed.as_ref().unwrap_or(cx.caller);
-                    read(&arguments, Context { caller, workspace: &workspace, ..cx })?.await
+                    read(
+                        &arguments,
+                        Context { caller, workspace: &workspace, profile: self.profile.as_str(), ..cx },
+                    )?
+                    .await
                 });
                 let (result, is_stale) = reading.await?;
                 Ok(if is_stale { Verdict::StaleAccess } else { Verdict::Checked(result) })
@@ -249,6 +250,14 @@ impl<'a> Session<'a> {
             },
             Handler::Gateway { .. } => Err(Error::invalid("A gateway runs only over MCP.")),
         }
+    }
+
+    /// For a tool that spans both halves: only what this address serves, and any one business that is named.
+    fn narrowed(&self, business: Option<&str>) -> Caller {
+        let mut caller = self.caller().clone();
+        caller.scopes.retain(|scope| self.profile.scopes().contains(scope));
+        caller.businesses.retain(|it| business.is_none_or(|id| it.id.eq_ignore_ascii_case(id)));
+        caller
     }
 
     async fn submit(

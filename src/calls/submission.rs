@@ -8,7 +8,7 @@ use crate::kernel::change::Outline;
 use crate::kernel::input::{Arguments, Spelled, Spelling};
 use crate::kernel::prelude::*;
 use crate::kernel::secret;
-use crate::kernel::tool::{Answer, Handler};
+use crate::kernel::tool::Answer;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Submission {
@@ -81,7 +81,7 @@ impl Shared {
             ("dryRun", Spelled::As("dry_run")),
             ("approvalId", Spelled::As("approval_id")),
         ];
-        if tool.about.is_of_books() { OF_BOOKS } else { &[] }
+        if tool.about.is_of_books() || tool.about.is_across { OF_BOOKS } else { &[] }
     }
 
     /// Parses a call's arguments into these and the tool's own.
@@ -91,16 +91,10 @@ impl Shared {
     }
 
     pub fn names(tool: &Tool) -> &'static [&'static str] {
-        if tool.about.is_of_books() {
-            let is_in_business = tool.about.role.is_some() || matches!(tool.handler, Handler::Gateway { .. });
-            return match (is_in_business, tool.is_read_only()) {
-                (true, false) => &["business_id", "idempotency_key", "dry_run", "approval_id"],
-                (true, true) => &["business_id"],
-                (false, false) => &["idempotency_key", "dry_run", "approval_id"],
-                (false, true) => &[],
-            };
-        }
+        let is_of_books = tool.about.is_of_books() || tool.about.is_across;
         match (tool.takes_client_id(), tool.about.owner_only) {
+            _ if is_of_books && tool.is_read_only() => &["business_id"],
+            _ if is_of_books => &["business_id", "idempotency_key", "dry_run", "approval_id"],
             _ if tool.is_read_only() => &[],
             (true, false) => &["clientId", "dryRun", "approvalId"],
             (true, true) => &["clientId", "dryRun"],

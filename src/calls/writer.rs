@@ -135,9 +135,11 @@ impl<'a> Turn<'a> {
         let source =
             Guarded::for_change(self.db, self.access, self.workspace, &request.receipt_key, remembered);
         let mut change = Change::new(self.context(&source), request.client_id.as_deref(), self.host.random());
-        change.about = Some(about);
+        (change.about, change.is_dry_run) = (Some(about), request.dry_run);
         let ruling = match &request.terms.asks {
-            Some(held) => Ruling::Asks(held.ask(&mut change)?),
+            Some(held) => {
+                held.ask_once(&mut change).await.map_or_else(|error| Ruling::Stands(Err(error)), Ruling::Asks)
+            }
             None => {
                 let decided = decide(&request.arguments, &mut change)?.await;
                 let is_malformed = source.is_unused()

@@ -132,8 +132,12 @@ impl About {
         Self { is_across: true, ..self }
     }
 
+    pub const fn for_role(self, role: Role) -> Self {
+        Self { role: Some(role), ..self }
+    }
+
     pub const fn for_admins(self) -> Self {
-        Self { role: Some(Role::Admin), ..self }
+        self.for_role(Role::Admin)
     }
 
     pub const fn in_no_business(self) -> Self {

@@ -71,6 +71,8 @@ pub struct Change<'a> {
     pub context: Context<'a>,
     /// Of the tool that was called. Scheduled work has none.
     pub about: Option<About>,
+    /// A tool decides the same either way. This is for what it says, and what it hands out.
+    pub is_dry_run: bool,
     pub client_id: Option<&'a str>,
     pub ids: Ids<'a>,
     set: ChangeSet,
@@ -81,6 +83,7 @@ impl<'a> Change<'a> {
         Self {
             context,
             about: None,
+            is_dry_run: false,
             client_id,
             ids: Ids::new(random, context.now),
             set: ChangeSet::default(),

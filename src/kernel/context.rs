@@ -26,6 +26,8 @@ pub struct Context<'a> {
     pub now: Millis,
     /// The public origin, without a trailing slash.
     pub base_url: &'a str,
+    /// The name of the MCP profile that the call came by. Empty for `/mcp`, and for every other door.
+    pub profile: &'a str,
     pub site: &'a Site,
     pub source: &'a dyn Source,
 }

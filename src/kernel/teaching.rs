@@ -64,7 +64,9 @@ impl Reason {
             Self::PermissionDenied | Self::AgentsPaused => "Stop, and tell the user.",
             Self::MissingScopeRead | Self::MissingScopeWrite => "Connect again, and allow that scope.",
             Self::PartialSuccess => "Correct the rows in data.failed, and send only those again.",
-            Self::CommitFailed => "Call again with the same idempotency_key.",
+            Self::CommitFailed => {
+                "Call again with the same idempotency_key. If it had none, first read the record, in case it lands late."
+            }
             Self::RateLimited => "Wait for retry_after_ms, and call again.",
             Self::UnknownError => "Read the record to see whether it changed before you call again.",
             Self::PeriodClosed => "Use a later date, or have an admin call reopen_period.",
@@ -86,7 +88,7 @@ pub struct Teaching {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 pub struct TeachingError {
     pub error: String,
     // Open-ended, because a later release may add codes.
@@ -134,7 +136,9 @@ impl Error {
         TeachingError {
             error: match reason_code {
                 Reason::UnknownError => "The tool failed.".into(),
-                Reason::CommitFailed => "The database did not take the change, and nothing was saved.".into(),
+                Reason::CommitFailed => {
+                    "The database did not take the change, and none of it is saved as yet.".into()
+                }
                 Reason::ApprovalRequired => {
                     "This call needs the owner's approval. Nothing was changed.".into()
                 }

@@ -228,8 +228,7 @@ pub struct ClaimNext {
 impl ClaimNext {
     /// A query for the id of the best task that is free to be worked on.
     fn best(&self, cx: Context, holder: &Holder) -> Sql {
-        let waiting =
-            approvals::within(cx.workspace).and([sql!("subject_id = tasks.id"), approvals::pending(cx.now)]);
+        let waiting = approvals::within(cx).and([sql!("subject_id = tasks.id"), approvals::pending(cx.now)]);
         let conditions = [
             sql!(OPEN),
             sql!("NOT is_now AND coalesce(claim_expires_at, 0) <= ?", cx.now),

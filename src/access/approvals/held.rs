@@ -1,13 +1,16 @@
 //! A call that a policy holds until the owner allows it, once.
 
-use super::preview::{Previews, digest, marked_cut};
-use super::{Approval, Cause, Choice, Standing, url, within};
+use super::preview::{Previews, digest};
+use super::{Approval, Cause, Choice, Standing, pending, url, within};
 use crate::kernel::error::Awaited;
 use crate::kernel::oversight::Subject;
 use crate::kernel::prelude::*;
 
 const ALLOW: &str = "allow";
 const DENY: &str = "deny";
+
+const RENEWED: &str = "That approval is spent or expired, or the call would now do something else, so the owner is \
+ asked afresh. Show them approval_url, and then repeat the call with the new approval_id.";
 
 pub struct HeldCall<'a> {
     pub about: About,
@@ -39,8 +42,7 @@ impl HeldCall<'_> {
             cx.now,
             cx.caller.credential_id()
         );
-        let select =
-            sql!("SELECT json_array(json(doc), digest)").then(within(&cx.caller.user_id).and([same_call]));
+        let select = sql!("SELECT json_array(json(doc), digest)").then(within(cx).and([same_call]));
         let known: Vec<(Approval, String)> = cx.load(select.all()).await?;
         // An answer covers only what the owner was shown. A call that fails does nothing, so any will do for it.
         let current = || {
@@ -95,6 +97,7 @@ impl HeldCall<'_> {
     /// Empties the change, and gives what the owner is to be asked about it.
     pub fn withhold(self, change: &mut Change) -> Held {
         let (digest, withheld) = (self.digest(change), change.take());
+        let summary = withheld.outline.as_ref().map(|outline| marked_cut(&outline.summary, 4000));
         let (detail, previews) = match self.failure {
             Some(error) => (
                 Some(format!("As things stand, the call would fail: {}", error.message)),
@@ -103,15 +106,16 @@ impl HeldCall<'_> {
             None if self.about.open_ended => {
                 (Some("What it acts on is chosen when it runs.".into()), Previews::default())
             }
-            None => (None, Previews::of(&withheld)),
+            None => (summary, Previews::of(&withheld)),
         };
-        // A key that reaches only the plan can list requests, so what is in the books stays in the preview.
-        let is_public = !self.about.is_of_books();
+
         Held {
             title: self.about.title().into(),
             tool: self.about.name.into(),
-            arguments: is_public.then(|| marked_cut(&self.arguments, 2000)),
-            detail: detail.filter(|_| is_public),
+            arguments: marked_cut(&self.arguments, 2000),
+            detail,
+            books_id: self.about.is_of_books().then(|| change.workspace.into()),
+            is_renewed: self.approval_id.is_some(),
             reversible: !self.about.destructive,
             subject: withheld.subject,
             fingerprint: self.fingerprint.into(),
@@ -125,8 +129,11 @@ impl HeldCall<'_> {
 pub struct Held {
     title: String,
     tool: String,
-    arguments: Option<String>,
+    arguments: String,
     detail: Option<String>,
+    books_id: Option<String>,
+    /// Whether the call came with an approval that did not serve.
+    is_renewed: bool,
     reversible: bool,
     subject: Option<Subject>,
     pub(super) fingerprint: String,
@@ -144,11 +151,29 @@ impl Held {
             reversible: self.reversible,
             source: Cause::Policy,
             tool: Some(self.tool.clone()),
-            arguments: self.arguments.clone(),
+            arguments: Some(self.arguments.clone()),
+            books_id: self.books_id.clone(),
             ..Approval::new(change, self.subject.clone(), self.title.clone(), options, DAY)
         };
         approval.open(change, Some(self))?;
-        Ok(required(change.base_url, approval.id, approval.status))
+        let refusal = required(change.base_url, approval.id, approval.status);
+        Ok(if self.is_renewed { refusal.fix(RENEWED) } else { refusal })
+    }
+
+    /// The same for one that was referred here, which an earlier try may have asked already.
+    pub async fn ask_once(&self, change: &mut Change<'_>) -> Result<Error> {
+        let same = sql!(
+            "fingerprint = ? AND digest = ? AND credential_id = ?",
+            &self.fingerprint,
+            &self.digest,
+            change.caller.credential_id()
+        );
+        let asked =
+            sql!("SELECT json_quote(id)").then(within(change.context).and([same, pending(change.now)]));
+        match change.load(asked.optional()).await? {
+            Some(id) => Ok(required(change.base_url, id, Standing::Pending)),
+            None => self.ask(change),
+        }
     }
 }
 

@@ -23,6 +23,7 @@ const KEPT_FOR: Millis = 90 * DAY;
 
 const APPROVALS: Table = Table::new("approvals", &["id"], &["decided_at", "doc"]).fixed(&[
     "credential_id",
+    "books_id",
     "fingerprint",
     "digest",
     "subject_id",
@@ -51,6 +52,9 @@ pub struct Approval {
     pub arguments: Option<String>,
     pub used: bool,
     pub decision: Option<Decision>,
+    /// Set for a call of the books: its business, or the user's own id if it is in none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub books_id: Option<String>,
 }
 
 named_enum! {
@@ -91,9 +95,19 @@ pub struct Answer {
     pub decided_at: Millis,
 }
 
-/// `FROM approvals` of the workspace, ready for `.and(…)`.
-pub fn within(workspace: &str) -> Sql {
-    sql!("FROM approvals WHERE approvals.workspace_id = ?", workspace)
+/// `FROM approvals` that the caller may see, ready for `.and(…)`. One about the books is only for the credential
+/// that asked and for its owner, while they reach those books.
+pub fn within(cx: Context) -> Sql {
+    let caller = cx.caller;
+    let books = caller.businesses.iter().map(|it| it.id.as_str()).chain([caller.user_id.as_str()]);
+    sql!(
+        "FROM approvals WHERE approvals.workspace_id = ? AND (approvals.books_id IS NULL
+           OR ((? OR approvals.credential_id = ?) AND approvals.books_id IN (SELECT value FROM json_each(?))))",
+        &caller.user_id,
+        caller.actor.is_owner(),
+        caller.credential_id(),
+        Param::list(books.filter(|_| caller.has(Scope::BooksRead)))
+    )
 }
 
 pub fn pending(now: Millis) -> Sql {
@@ -112,7 +126,7 @@ pub struct Previewed {
 
 /// Oldest first, each with at most `most_changes`.
 pub fn with_previews(cx: Context, which: Sql, limit: usize, most_changes: usize) -> Query<Page<Previewed>> {
-    let from = within(cx.workspace).and([which]);
+    let from = within(cx).and([which]);
     let rows = sql!(
         "SELECT json_array(json(doc),
            json((SELECT json_group_array(json(value)) FROM json_each(preview, '$.shown') WHERE key < ?)),
@@ -126,7 +140,7 @@ pub fn with_previews(cx: Context, which: Sql, limit: usize, most_changes: usize)
 }
 
 pub fn forget_old(workspace: &str, now: Millis) -> Sql {
-    sql!("DELETE").then(within(workspace).and([sql!("expires_at < ?", now - KEPT_FOR)]))
+    sql!("DELETE FROM approvals WHERE workspace_id = ? AND expires_at < ?", workspace, now - KEPT_FOR)
 }
 
 pub fn url(base_url: &str, id: &str) -> String {
@@ -162,6 +176,7 @@ impl Approval {
             arguments: None,
             used: false,
             decision: None,
+            books_id: None,
         }
     }
 
@@ -172,8 +187,7 @@ impl Approval {
     }
 
     pub async fn load(cx: Context<'_>, id: &str) -> Result<Self> {
-        let found =
-            sql!("SELECT doc").then(within(cx.workspace).and([sql!("id = ?", id)])).optional::<Self>();
+        let found = sql!("SELECT doc").then(within(cx).and([sql!("id = ?", id)])).optional::<Self>();
         let found = cx
             .load(found)
             .await?
@@ -186,7 +200,7 @@ impl Approval {
         let mut asked = history::fields(json!({ "approvalId": self.id, "action": self.action }))?;
         asked.extend(self.tool.clone().map(|tool| ("tool".into(), tool.into())));
         change.record(self.event("approvalRequest", asked));
-        webhook::announce(change, Topic::ApprovalRequested, None, || json!({ "approval": self }))?;
+        self.announce(change, Topic::ApprovalRequested)?;
         push::notify(change, Kind::Approval, || {
             let asker = self.requested_by.name.as_deref().unwrap_or("An agent");
             let about = self.task_title.as_ref().map(|title| format!(": {title}")).unwrap_or_default();
@@ -197,6 +211,14 @@ impl Approval {
             )
         })?;
         self.write(change, held)
+    }
+
+    /// Webhooks belong to the plan.
+    fn announce(&self, change: &mut Change, topic: Topic) -> Result<()> {
+        if self.books_id.is_some() {
+            return Ok(());
+        }
+        webhook::announce(change, topic, None, || json!({ "approval": self }))
     }
 
     /// Saves a later state. Who asked, and for what, stay as first saved.
@@ -211,7 +233,18 @@ impl Approval {
         let asker = change.caller.credential_id();
         change.save(
             &APPROVALS,
-            (&self.id, asker, fingerprint, digest, &self.task_id, self.expires_at, preview, decided_at, self),
+            (
+                &self.id,
+                asker,
+                &self.books_id,
+                fingerprint,
+                digest,
+                &self.task_id,
+                self.expires_at,
+                preview,
+                decided_at,
+                self,
+            ),
         )
     }
 

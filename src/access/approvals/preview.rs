@@ -72,10 +72,6 @@ impl Preview {
     }
 }
 
-pub fn marked_cut(text: &str, limit: usize) -> String {
-    if length(text) > limit { cut(text, limit - 10) + " […] (cut)" } else { text.into() }
-}
-
 /// The same for two runs of a call that do the same to the same records. Instants and new ids differ on every
 /// run, and are left out.
 pub fn digest(change: &Change) -> String {

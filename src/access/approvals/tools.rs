@@ -4,7 +4,7 @@ use super::{Answer, Approval, Choice, Decision, Standing, pending, within};
 use crate::kernel::history;
 use crate::kernel::oversight::Subject;
 use crate::kernel::prelude::*;
-use crate::outbox::webhook::{self, Topic};
+use crate::outbox::webhook::Topic;
 use crate::text_value;
 
 /// What an agent asks of its own accord. The area that it is about provides the tool.
@@ -101,11 +101,7 @@ impl ListApprovals {
             Standing::Expired => sql!("decided_at IS NULL AND +expires_at <= ?", cx.now),
         });
         let subject = self.subject.map(|id| sql!("subject_id =").then(id.nested()));
-        sql!("SELECT doc")
-            .then(within(cx.workspace).and(status).and(subject))
-            .then(sql!(order))
-            .limit(self.limit)
-            .all()
+        sql!("SELECT doc").then(within(cx).and(status).and(subject)).then(sql!(order)).limit(self.limit).all()
     }
 }
 
@@ -155,7 +151,7 @@ impl ChangeTool for DecideApproval {
             ..approval
         };
         approval.save(change)?;
-        webhook::announce(change, Topic::ApprovalDecided, None, || json!({ "approval": approval }))?;
+        approval.announce(change, Topic::ApprovalDecided)?;
         Ok(approval)
     }
 }

@@ -15,7 +15,7 @@ pub const TOOLS: &[Tool] = &[
     read::<GetInfo>(About::reads(Category::Discovery, "get_business_info", "A business's settings, currency, today's date, closed periods and members.").by_default()),
     write::<settings::Create>(About::writes(Category::Discovery, "create_business", "Sets up books for a new business, with a default chart of accounts and you as admin.").in_no_business().additive()),
     write::<settings::Update>(About::writes(Category::Discovery, "update_business", "Changes a business's settings: name, address, tax id, invoice numbering, payment instructions.").for_admins()),
-    write::<people::SetMember>(About::writes(Category::Discovery, "set_business_member", "Gives a Daybook user a role in the business, changes it, or removes them. An agent needs the owner's approval.").for_admins().always_asks()),
+    write::<people::SetMember>(About::writes(Category::Discovery, "set_business_member", "Gives a Daybook user a role in the business, changes it, or removes them. It is for admins, except that anyone may leave. An agent needs the owner's approval.").for_role(Role::Viewer).always_asks()),
 ];
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -65,7 +65,7 @@ impl Record for Business {
     }
 
     fn label(&self, _: Currency) -> String {
-        self.name.clone()
+        format!("{}, with books in {}", self.name, self.currency)
     }
 
     // With this key, any invoice that already has the coming number is loaded with the business.

@@ -33,6 +33,11 @@ impl Write for SetMember {
     type Output = Members;
 
     async fn run(self, change: &mut Change<'_>, named: Named) -> Result<Members> {
+        let (caller, is_leaving) = (change.caller, self.role == NewRole::None);
+        if !is_leaving || !(*self.user == caller.user_id || self.user.eq_ignore_ascii_case(&caller.user_name))
+        {
+            caller.business(Some(change.workspace), Role::Admin)?;
+        }
         let users = sql!(
             "SELECT json_array(id, name) FROM users WHERE id = ? OR name = ? COLLATE NOCASE",
             &*self.user,

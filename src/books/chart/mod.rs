@@ -4,12 +4,17 @@ mod defaults;
 mod edit;
 pub mod read;
 
+use std::fmt;
+
+use serde::Deserializer;
+use serde::de::{self, Visitor};
+
 pub use defaults::furnish;
 
 use super::prelude::*;
 use super::record::{self, searchable};
+use crate::inline_schema;
 use crate::kernel::teaching::nearest;
-use crate::text_value;
 
 pub const TOOLS: &[Tool] = &[
     read::<read::ListLedgers>(About::reads(
@@ -167,17 +172,32 @@ impl Record for Ledger {
 #[derive(Clone, Debug)]
 pub struct LedgerRef(Id);
 
-impl FromText for LedgerRef {
-    fn expected() -> String {
-        "a ledger's id, or its code as text".into()
-    }
-
-    fn from_text(text: &str) -> Option<Self> {
-        Id::from_text(text).map(Self)
+impl<'de> Deserialize<'de> for LedgerRef {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(IdOrCode).map(Self)
     }
 }
 
-text_value!(LedgerRef, { "type": "string", "description": "Id or code" });
+inline_schema!([] LedgerRef, |_| { "type": "string", "description": "Id or code" });
+
+/// Models often send a code as a number.
+struct IdOrCode;
+
+impl Visitor<'_> for IdOrCode {
+    type Value = Id;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a ledger's id or code")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Id, E> {
+        text_visitor().visit_str(text)
+    }
+
+    fn visit_i64<E: de::Error>(self, code: i64) -> Result<Id, E> {
+        Ok(Id(code.to_string()))
+    }
+}
 
 impl LedgerRef {
     /// A query for its id.

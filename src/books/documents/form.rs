@@ -3,7 +3,7 @@
 use super::Status;
 use crate::books::journal::Source;
 use crate::books::prelude::*;
-use crate::kernel::input::Spelled::{Absent, As, Fixed};
+use crate::kernel::input::Spelled::{self, Absent, Among, As, Fixed};
 use crate::kernel::input::Spelling;
 
 pub const KINDS: [Kind; 4] = [Kind::Invoice, Kind::Bill, Kind::CreditMemo, Kind::VendorCredit];
@@ -100,11 +100,6 @@ impl Form {
         ])
     }
 
-    pub fn all_statuses(self) -> Vec<Status> {
-        let own = self.pick([Some(Status::Uncollectible), Some(Status::Forecasted), None, None]);
-        [Status::Draft].into_iter().chain(own).chain(self.statuses()).collect()
-    }
-
     pub fn posting_tool(self) -> &'static str {
         self.pick(["finalize_invoice", "mark_bill_received", "issue_credit_memo", "issue_vendor_credit"])
     }
@@ -130,8 +125,10 @@ impl Form {
 
 const INVOICE: Spelling = &[
     ("form", Fixed("invoice")),
+    ("status", Among(&["draft", "open", "partially_paid", "paid", "uncollectible", "void"])),
     ("document_id", As("invoice_id")),
     ("contact_id", As("customer_id")),
+    ("payment_status", As("status")),
     ("allow_duplicate", Absent),
     ("credit_reason", Absent),
     ("has_remaining_balance", Absent),
@@ -142,15 +139,20 @@ const INVOICE: Spelling = &[
 
 const BILL: Spelling = &[
     ("form", Fixed("bill")),
+    ("status", Among(&["draft", "forecasted", "received", "partially_paid", "paid", "canceled"])),
     ("document_id", As("bill_id")),
+    ("payment_status", As("status")),
     ("contact_id", As("vendor_id")),
     ("posting_ledger_id", As("ledger_id")),
     ("credit_reason", Absent),
     ("has_remaining_balance", Absent),
 ];
 
+const OF_CREDITS: Spelled = Among(&["draft", "issued", "partially_applied", "applied", "void"]);
+
 const CREDIT_MEMO: Spelling = &[
     ("form", Fixed("credit_memo")),
+    ("status", OF_CREDITS),
     ("document_id", As("credit_memo_id")),
     ("contact_id", As("customer_id")),
     ("debt_id", As("invoice_id")),
@@ -166,6 +168,7 @@ const CREDIT_MEMO: Spelling = &[
 
 const VENDOR_CREDIT: Spelling = &[
     ("form", Fixed("vendor_credit")),
+    ("status", OF_CREDITS),
     ("document_id", As("vendor_credit_id")),
     ("contact_id", As("vendor_id")),
     ("debt_id", As("bill_id")),

@@ -15,6 +15,7 @@ pub struct ListDocuments {
     form: Form,
     status: Option<Status>,
     contact_id: Option<Id>,
+    /// Has a balance, and is past due
     overdue: Option<bool>,
     /// Only those with a balance, or only those without
     unpaid: Option<bool>,
@@ -33,14 +34,7 @@ impl Read for ListDocuments {
 
     async fn run(self, cx: Context<'_>) -> Result<Self::Output> {
         let (form, today) = (self.form, cx.today());
-        if let Some(status) = self.status.filter(|status| !form.all_statuses().contains(status)) {
-            let refusal = Reason::InvalidEnum.error(format!(
-                "No {} has the `status` {}.",
-                form.kind().words(),
-                status.as_str()
-            ));
-            return Err(refusal.suggesting(form.all_statuses().into_iter().map(Status::as_str)));
-        }
+
         let has_balance = self.unpaid.or(self.has_remaining_balance);
         let conditions = [
             self.overdue.map(|wanted| sql!("(amount > 0 AND due < ?) = ?", today, wanted)),
@@ -84,7 +78,7 @@ pub struct ListPayments {
     document_id: Option<Id>,
     contact_id: Option<Id>,
     /// Default all but unlinked
-    status: Option<PaymentStatus>,
+    payment_status: Option<PaymentStatus>,
     start_date: Option<Day>,
     end_date: Option<Day>,
     limit: Option<Limit>,
@@ -95,8 +89,9 @@ impl Read for ListPayments {
     type Output = Listing<Payment>;
 
     async fn run(self, cx: Context<'_>) -> Result<Self::Output> {
-        let statuses =
-            self.status.map_or(vec![PaymentStatus::Uncleared, PaymentStatus::Cleared], |status| vec![status]);
+        let statuses = self
+            .payment_status
+            .map_or(vec![PaymentStatus::Uncleared, PaymentStatus::Cleared], |status| vec![status]);
         let payments = Records {
             statuses: statuses.into_iter().map(PaymentStatus::as_str).collect(),
             contact: self.contact_id.as_deref().map(|id| (self.form.party().contact(), id)),
@@ -130,8 +125,9 @@ impl Read for GetRequirements {
     type Output = Requirements;
 
     async fn run(self, cx: Context<'_>) -> Result<Requirements> {
-        let customers = sql!("SELECT 1 WHERE")
-            .then(list::counted(cx.workspace, Kind::Customer).and([sql!("status = 'active'")]).nested());
+        let customers = sql!("SELECT 1 WHERE").then(
+            list::counted(cx.workspace, Kind::Customer.as_str()).and([sql!("status = 'active'")]).nested(),
+        );
         let (business, ready) = cx.load((Business::query(cx.workspace), customers.exists())).await?;
         let printed = [
             (&business.address, "The business's address: update_business with address."),

@@ -62,7 +62,7 @@ pub const TOOLS: &[Tool] = &[
     write::<Bulk<MarkPaid>>(Invoice.writes("bulk_mark_invoices_paid", "Marks many invoices paid at once.")
         .form_of("mark_invoice_paid").grave().additive()),
     write::<Unlink>(About::writes(Category::Receivables, "unlink_payment",
-        "Undoes a wrong or bounced payment of an invoice or a bill, a refund, or only a bank line's link.").destructive()),
+        "Undoes a wrong or bounced payment of an invoice or a bill, a refund, or only a bank line's link.").grave().destructive()),
     write::<Bulk<Create>>(Invoice.writes("bulk_create_invoices", "Drafts many invoices at once.")
         .form_of("create_invoice").additive()),
     write::<Bulk<Update>>(Invoice.writes("bulk_update_invoices", "Changes many invoices at once.").form_of("update_invoice")),

@@ -122,7 +122,11 @@ impl Read for GeneralLedger {
             balances.insert(&ledger.id, carried(ledger, &before_cursor) + same_day);
         }
         let mut items = Vec::new();
-        for (key, (amount, source, description)) in page.items {
+        for row in page.items {
+            let Some((key, (amount, source, description))) = row else {
+                items.push(None);
+                break;
+            };
             let ledger = chart.with_id(&key.0)?;
             let balance = balances.entry(&ledger.id).or_insert(carried(ledger, &before));
             *balance += amount;
@@ -138,7 +142,7 @@ impl Read for GeneralLedger {
                 credit_cents: (-amount).max(0),
                 balance_cents: *balance * ledger.class.sign(),
             };
-            items.push((key, row));
+            items.push(Some((key, row)));
         }
         let ledger = self.ledger_id.map(|ledger| chart.find(&ledger)).transpose()?;
         Ok(LedgerPage {

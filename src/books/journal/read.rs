@@ -44,7 +44,7 @@ impl Read for ListEntries {
         let from = from.and(filters.into_iter().flatten());
         let paging = Paging::<(Day, String)>::new(cx, &from, self.limit, self.cursor.as_ref())?;
         let total = match is_counted {
-            true => list::counted(cx.workspace, Kind::JournalEntry),
+            true => list::counted(cx.workspace, Kind::JournalEntry.as_str()),
             false => sql!("SELECT count(*)").then(from.clone()),
         };
         let rest =

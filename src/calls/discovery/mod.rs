@@ -76,9 +76,14 @@ impl Read for SearchTools {
     type Output = FoundTools;
 
     async fn run(self, cx: Context<'_>) -> Result<FoundTools> {
+        let profile = Profile::named(cx.profile).unwrap_or(Profile::Default);
         let describe = |tool: &Tool| {
             let gateway = if tool.is_read_only() { gateway::READ } else { gateway::WRITE };
-            let run_with = if tool.about.is_default { tool.about.name } else { gateway.about.name };
+            let run_with = match profile.serves(tool) {
+                true if tool.about.is_default || profile != Profile::Default => tool.about.name,
+                true => gateway.about.name,
+                false => "a connection to /mcp, since this address does not serve it",
+            };
             Ok(FoundTool { run_with: run_with.into(), ..serde_json::from_str(catalogue::definition(tool)?)? })
         };
         let best = ranking::rank(&self.query, of_books(cx.caller).collect()).into_iter();

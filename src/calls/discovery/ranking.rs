@@ -24,8 +24,29 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("member", &["invite", "user", "accountant"]),
 ];
 
-const FILLERS: [&str; 14] =
-    ["a", "an", "the", "of", "to", "for", "this", "that", "is", "are", "my", "our", "and", "i"];
+const FILLERS: &str =
+    "a an the of to for this that is are my our and i we us me do does did it in on by from with much";
+
+/// What a tool is wanted for, in words that neither its name nor its description has.
+const OCCASIONS: &[(&str, &str)] = &[
+    ("set_business_member", "access share permission leave"),
+    ("create_journal_entry", "adjust adjustment depreciation accrue book"),
+    ("set_opening_balances", "migrate switch move quickbooks xero previous"),
+    ("create_transactions", "import statement expense purchase receipt spent card cash"),
+    ("categorize_transaction", "transfer move savings classify code recode"),
+    ("void_transaction", "duplicate delete wrong"),
+    ("finalize_invoice", "send issue post"),
+    ("void_invoice", "cancel"),
+    ("unlink_payment", "bounced cheque check chargeback unmatch"),
+    ("refund_credit", "money back repay"),
+    ("get_ap_snapshot", "owe vendor creditor"),
+    ("get_ar_snapshot", "owes owed debtor unpaid"),
+    ("get_payment_priority_suggestions", "first afford"),
+    ("get_cash_flow_totals", "burn runway"),
+    ("compare_periods", "versus vs last year growth"),
+    ("get_entity_audit_trail", "who changed history edited"),
+    ("export_dataset", "download backup"),
+];
 
 /// Rough, but the same for a request and a tool.
 fn stem(word: &str) -> String {
@@ -39,7 +60,9 @@ fn stem(word: &str) -> String {
 fn stems(text: &str) -> Vec<String> {
     let text = fold(text).replace("p&l", "pnl");
     let words = text.split(|letter: char| !letter.is_alphanumeric());
-    distinct(words.filter(|word| !word.is_empty() && !FILLERS.contains(word)).map(stem))
+    distinct(
+        words.filter(|word| !word.is_empty() && !FILLERS.split(' ').any(|filler| filler == *word)).map(stem),
+    )
 }
 
 pub fn rank(query: &str, tools: Vec<&'static Tool>) -> Vec<&'static Tool> {
@@ -47,15 +70,18 @@ pub fn rank(query: &str, tools: Vec<&'static Tool>) -> Vec<&'static Tool> {
     let meant = SYNONYMS.iter().filter(|(_, others)| others.iter().any(|other| said.contains(&stem(other))));
     let meant: Vec<_> =
         meant.map(|(word, _)| (stem(word), 0.7)).filter(|(word, _)| !said.contains(word)).collect();
-    let texts: Vec<_> =
-        tools.iter().map(|tool| (stems(tool.about.name), stems(tool.about.description))).collect();
+    let occasions = |name| OCCASIONS.iter().find(|(tool, _)| *tool == name).map_or("", |(_, words)| words);
+    let texts: Vec<_> = tools
+        .iter()
+        .map(|Tool { about, .. }| [about.name, about.description, occasions(about.name)].map(stems))
+        .collect();
     let mut scores: Vec<_> =
         tools.iter().map(|tool| if tool.about.name == fold(query) { f64::INFINITY } else { 0.0 }).collect();
     for (word, weight) in said.into_iter().map(|word| (word, 1.0)).chain(meant) {
         // A word says more in a short name than in a long one, and the less the more tools have it.
-        let presence = |(name, description): &(Vec<String>, Vec<String>)| {
-            let in_name = if name.contains(&word) { 1.0 + 3.0 / name.len() as f64 } else { 0.0 };
-            in_name + if description.contains(&word) { 1.0 } else { 0.0 }
+        let presence = |[name, description, occasions]: &[Vec<String>; 3]| {
+            let weights = [(name, 1.5 + 2.0 / name.len() as f64), (occasions, 2.0), (description, 1.0)];
+            weights.iter().find(|(words, _)| words.contains(&word)).map_or(0.0, |(_, weight)| *weight)
         };
         let holders = texts.iter().filter(|text| presence(text) > 0.0).count().max(1);
         let rarity = (1.0 + tools.len() as f64 / holders as f64).ln();

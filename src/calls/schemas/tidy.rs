@@ -4,7 +4,7 @@ use schemars::Schema;
 use schemars::transform::{RecursiveTransform, Transform};
 use serde_json::{Map, Value, json};
 
-use crate::kernel::input::{NULLABLE_MARK, Spelling, public_name};
+use crate::kernel::input::{NULLABLE_MARK, Spelled, Spelling, public_name};
 
 type Object = Map<String, Value>;
 
@@ -13,6 +13,13 @@ pub fn respell(schema: &mut Value, spelling: Spelling) {
     each(schema, |schema| {
         let public = |field: &str| public_name(spelling, field).map(str::to_owned);
         if let Some(Value::Object(fields)) = schema.get_mut("properties") {
+            for (field, spelled) in spelling {
+                if let (Spelled::Among(values), Some(Value::Object(options))) =
+                    (spelled, fields.get_mut(*field))
+                {
+                    options.insert("enum".into(), json!(values));
+                }
+            }
             *fields =
                 fields.iter().filter_map(|(field, value)| Some((public(field)?, value.clone()))).collect();
         }

@@ -30,6 +30,10 @@ impl Reader<'_> {
         Problem::invalid_type(got, expected)
     }
 
+    fn refuse_all_but(self, values: &[&'static str]) -> Problem {
+        self.refuse(&format!("one of {}", values.join(", ")).as_str()).among(values)
+    }
+
     /// Some clients send every argument as a string: where another type is due, one is parsed once.
     fn unquoted<T>(self, is_due: fn(&Value) -> bool, read: impl FnOnce(Reader) -> T) -> T {
         let parsed = self.0.and_then(Value::as_str).and_then(|text| serde_json::from_str(text).ok());
@@ -114,7 +118,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     ) -> Result<V::Value, Problem> {
         match self.0.and_then(Value::as_str).filter(|text| variants.contains(text)) {
             Some(variant) => visitor.visit_enum(variant.into_deserializer()),
-            None => Err(self.refuse(&format!("one of {}", variants.join(", ")).as_str()).among(variants)),
+            None => Err(self.refuse_all_but(variants)),
         }
     }
 
@@ -206,6 +210,11 @@ impl<'de> de::MapAccess<'de> for Fields<'_> {
         let (field, given) = self.current.ok_or_else(|| Problem::custom("has a value without a name"))?;
         let fixed = match spell(self.spelling, field) {
             Some(Spelled::Fixed(text)) => Some(Value::from(text)),
+            Some(Spelled::Among(values))
+                if given.is_some_and(|given| !values.iter().any(|value| given == value)) =>
+            {
+                return Err(Reader(given, &[]).refuse_all_but(values).inside(field));
+            }
             _ => None,
         };
         seed.deserialize(Reader(fixed.as_ref().or(given), self.spelling))

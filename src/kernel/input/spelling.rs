@@ -6,6 +6,8 @@ pub type Spelling = &'static [(&'static str, Spelled)];
 #[derive(Clone, Copy, Debug)]
 pub enum Spelled {
     As(&'static str),
+    /// The tool takes only some of its values.
+    Among(&'static [&'static str]),
     /// The tool does not take it.
     Absent,
     /// The tool does not take it, and reads it as this text.
@@ -19,7 +21,7 @@ pub fn spell(spelling: Spelling, field: &str) -> Option<Spelled> {
 /// What callers call the field, if they may give it.
 pub fn public_name(spelling: Spelling, field: &str) -> Option<&str> {
     match spell(spelling, field) {
-        None => Some(field),
+        None | Some(Spelled::Among(_)) => Some(field),
         Some(Spelled::As(name)) => Some(name),
         Some(Spelled::Absent | Spelled::Fixed(_)) => None,
     }

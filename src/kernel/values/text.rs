@@ -55,6 +55,11 @@ pub fn cut(text: &str, limit: usize) -> String {
     text.chars().take_while(fits).collect()
 }
 
+/// The same, saying so if it is cut.
+pub fn marked_cut(text: &str, limit: usize) -> String {
+    if length(text) > limit { cut(text, limit - 10) + " […] (cut)" } else { text.into() }
+}
+
 /// Text that is only white space counts as not given.
 pub fn unless_blank(text: Option<impl Into<String>>) -> Option<String> {
     text.map(Into::into).filter(|text| !text.trim().is_empty())

@@ -92,7 +92,7 @@ fn items<T, U>(page: Page<T>, show: impl Fn(T) -> U) -> Items<U> {
 
 /// Each with whether the caller made it.
 fn requests(cx: Context, which: Sql, order: &'static str) -> Query<Page<(Approval, u8)>> {
-    let from = approvals::within(cx.workspace).and([which]);
+    let from = approvals::within(cx).and([which]);
     let rows = sql!("SELECT json_array(json(doc), credential_id IS ?)", cx.caller.credential_id())
         .then(from.clone());
     rows.then(sql!(order)).limit(LENGTH).page(sql!("SELECT count(*)").then(from))

@@ -164,7 +164,7 @@ impl ReadTool for PlanHealth {
             BY_CREATION,
             LENGTH,
         );
-        let pending = approvals::within(workspace).and([approvals::pending(now)]);
+        let pending = approvals::within(cx).and([approvals::pending(now)]);
         let asked_about = sql!("id IN (SELECT subject_id").then(pending.clone()).then(sql!(")"));
         let awaiting = first(
             store::within(workspace).and([asked_about, sql!(format!("({OPEN}) IS TRUE"))]),

@@ -83,8 +83,7 @@ fn first_with<T: serde::de::DeserializeOwned>(
 
 /// How many requests and proposals wait for the owner.
 pub fn waiting(cx: Context) -> Query<usize> {
-    let requests =
-        sql!("SELECT count(*)").then(approvals::within(cx.workspace).and([approvals::pending(cx.now)]));
+    let requests = sql!("SELECT count(*)").then(approvals::within(cx).and([approvals::pending(cx.now)]));
     sql!("SELECT json_quote(")
         .then(requests.nested())
         .then(sql!("+"))

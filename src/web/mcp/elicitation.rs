@@ -85,7 +85,7 @@ pub fn request(awaited: &Awaited, about: About) -> Success {
 }
 
 pub fn confirm(awaited: &Awaited, about: About, question: &str) -> Success {
-    let always = json!({ "type": "boolean", "title": "Do not ask again for this tool", "default": false });
+    let always = json!({ "type": "boolean", "title": "Do not ask again for this tool, in any app or business", "default": false });
     let fields: Map<_, _> = [("confirm".into(), json!({ "type": "boolean", "title": about.title() }))]
         .into_iter()
         .chain(awaited.may_stand.then(|| ("always".into(), always)))

@@ -84,7 +84,7 @@ async fn authenticated(
     request: &mut Request,
 ) -> Result<Response> {
     let proof = request.bearer().and_then(Proof::bearer).ok_or_else(Error::unauthenticated)?;
-    let session = Session::open(host, "mcp", proof).await?.within(profile.scopes());
+    let session = Session::open(host, "mcp", proof).await?.at(profile);
     if session.audience().is_some_and(|audience| !tokens::covers(audience, &address.path())) {
         return Err(Error::new(Code::Unauthenticated, "The token was issued for another MCP address."));
     }

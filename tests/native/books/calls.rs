@@ -58,6 +58,11 @@ fn a_change_of_role_or_settings_holds_from_the_next_call() {
     colleague.refused("create_customer", add).is("PERMISSION_DENIED", "viewer");
     set("none");
     colleague.refused("list_customers", json!({ "business_id": admin.id })).is("NOT_FOUND", "business");
+    set("viewer");
+    colleague
+        .refused("set_business_member", json!({ "user": "Owner", "role": "none" }))
+        .is("PERMISSION_DENIED", "admin");
+    colleague.ok("set_business_member", json!({ "user": user, "role": "none" }));
     admin
         .refused("set_business_member", json!({ "user": "Owner", "role": "member" }))
         .is("INVALID_STATE", "needs an admin");
@@ -136,6 +141,8 @@ fn a_partial_success_is_told_as_an_error_and_repeats_as_one() {
     let books = Furnished::new();
     let good = books.example("create_invoice");
     let call = json!({ "items": [good, with(&good, json!({ "issue_date": "soon" })), good], "idempotency_key": "k" });
+    let preview = books.shop.refused("bulk_create_invoices", with(&call, json!({ "dry_run": true })));
+    preview.is("PARTIAL_SUCCESS", "None was");
     let [first, again] = [(); 2].map(|()| books.shop.call("bulk_create_invoices", call.clone()).unwrap_err());
     first.is("PARTIAL_SUCCESS", "2 of 3");
     assert_has(
@@ -227,19 +234,21 @@ fn an_approval_covers_only_what_was_shown() {
         (each(&shown, "code"), each(&shown, "amount_cents")),
         (json!(["1050", "1100"]), json!([9000, 9000]))
     );
-    // A key that reaches only the plan learns nothing of the books from the request.
-    assert!(
-        !owner
-            .world
-            .owner()
-            .ok("list_approvals", json!({}))
-            .to_string()
-            .contains(books.ids["invoice"].as_str().unwrap())
-    );
+
     owner.ok("apply_credit_memo", books.example("apply_credit_memo"));
     let asked_again = agent.call("mark_invoice_paid", payment.clone()).unwrap_err();
     assert!(
         asked_again.code == "APPROVAL_REQUIRED" && asked_again.error["approval_id"] != payment["approval_id"]
+    );
+
+    // The call's arguments and its own effect are the same here, and the bill is not.
+    let approving = allowed("approve_bill", books.example("approve_bill"));
+    agent.ok("update_bill", json!({ "bill_id": books.ids["draft_bill"], "amount_cents": 99_999_900 }));
+    assert!(
+        agent.call("approve_bill", approving).unwrap_err().error["how_to_fix"]
+            .as_str()
+            .unwrap()
+            .contains("afresh")
     );
 
     // Which number an invoice gets is no part of what is approved.
@@ -293,6 +302,72 @@ fn a_download_link_ends_with_the_membership() {
         )
     };
     assert_eq!(fetch().text, exported["content"]);
+    assert_has(
+        &books.shop.ok("export_dataset", json!({ "dry_run": true })),
+        json!({ "content": null, "download_url": null }),
+    );
     set("none");
     assert_eq!(fetch().status, 404);
+}
+
+#[test]
+fn a_request_about_the_books_is_only_for_its_asker_and_their_owner() {
+    let books = Furnished::new();
+    let (world, user) = (&books.shop.world, &books.ids["colleague"]);
+    let set = |role: &str| books.shop.ok("set_business_member", json!({ "user": user, "role": role }));
+    set("member");
+    let key = |more: Value| world.keeper(with(&json!({ "user": user }), more));
+    let (owner, planner) = (key(json!({})), key(json!({ "areas": ["plan"] })));
+    let [asker, other] = [(); 2].map(|()| key(json!({ "kind": "agent" })));
+    owner.api(
+        "POST",
+        "webhooks",
+        json!({ "url": "https://receiver.example", "events": ["approval.requested"] }),
+    );
+    owner.rule(&asker, "void_invoice", "ask");
+    world.db.faults.replace([Fault::ReplyLost].into());
+    let id =
+        asker.call("void_invoice", books.example("void_invoice")).unwrap_err().error["approval_id"].take();
+    assert_eq!([world.db.count("approvals"), world.db.count("deliveries")], [1, 0]);
+
+    let sees = |client: &Client| {
+        let listed = ["list_approvals", "agent_brief", "plan_health"].map(|tool| client.ok(tool, json!({})));
+        let is_found = client.call("get_approval", json!({ "approvalId": id })).is_ok();
+        assert_eq!(json!(listed).to_string().contains(id.as_str().unwrap()), is_found);
+        is_found
+    };
+    assert_eq!([&asker, &owner, &other, &planner, &books.shop].map(sees), [true, true, false, false, false]);
+    assert!(
+        owner.ok("get_approval", json!({ "approvalId": id }))["detail"]
+            .as_str()
+            .unwrap()
+            .contains("Dr Sales $90.00")
+    );
+    planner.refused("decide_approval", json!({ "approvalId": id, "optionId": "allow" })).is("not_found", "");
+    assert_eq!(
+        planner
+            .raw_call(
+                "set_tool_policy",
+                json!({ "apiKeyId": asker.id(), "toolName": "void_invoice", "rule": "allow" })
+            )
+            .status,
+        403
+    );
+    set("none");
+    assert_eq!([&asker, &owner].map(sees), [false, false]);
+}
+
+#[test]
+fn a_page_of_very_large_records_ends_early() {
+    let shop = Shop::new();
+    let item = json!({ "description": "語".repeat(500), "unit_price_cents": 1, "ledger_id": 4000 });
+    let invoice = json!({ "customer_id": shop.customer("Acme"), "line_items": vec![item; 200] });
+    shop.ok("bulk_create_invoices", json!({ "items": vec![invoice; 10] }));
+    let first = shop.ok("get_activity_feed", json!({}));
+    let rest = shop.ok("get_activity_feed", json!({ "cursor": first["next_cursor"] }));
+    assert!(first.to_string().len() < 2_500_000 && rest["next_cursor"].is_null());
+    assert_eq!(
+        first["total"],
+        [&first, &rest].map(|page| page["items"].as_array().unwrap().len()).iter().sum::<usize>()
+    );
 }

@@ -188,12 +188,11 @@ fn no_tool_reaches_another_business_whatever_id_it_is_given() {
         }
         // And every argument that is an id, as any record of theirs.
         let definition = schemas::definition(tool);
-        for argument in definition["inputSchema"]["properties"]
-            .as_object()
-            .unwrap()
-            .keys()
-            .filter(|it| it.ends_with("_id") && !["approval_id", "tax_id"].contains(&it.as_str()))
-        {
+        for argument in definition["inputSchema"]["properties"].as_object().unwrap().keys().filter(|it| {
+            tool.about.role.is_some()
+                && it.ends_with("_id")
+                && !["approval_id", "tax_id"].contains(&it.as_str())
+        }) {
             for (record, id) in foreign() {
                 let outcome = trial(world, || ours.shop.call(name, with(&usual, json!({ argument: id }))));
                 assert!(

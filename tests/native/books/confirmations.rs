@@ -40,7 +40,7 @@ fn only_a_yes_with_its_own_state_runs_the_call() {
     let entries = world.db.count("entries");
     assert_eq!(
         question(&send(json!({})))["message"],
-        "Void invoice?\nIn Secret Studio:\nInvoice INV-0001 (Secret customer) for $90.00: status void, voided on 2027-02-10\n\
+        "Void invoice?\nIn Secret Studio:\nInvoice INV-0001 (Secret customer) for $90.00: status open → void, balance $90.00 → $0.00, voided on 2027-02-10\n\
          2027-02-10: Dr Sales $90.00, Cr Accounts Receivable $90.00"
     );
     for (action, content) in [
@@ -89,6 +89,32 @@ fn the_pause_and_the_amounts_are_checked_again() {
     // A form's answer is only the client's word, and never stands in for the owner's.
     books.shop.rule(&agent, "mark_invoice_paid", "ask");
     assert_eq!(send(yes(&again))["result"]["structuredContent"]["reason_code"], "APPROVAL_REQUIRED");
+}
+
+#[test]
+fn a_question_says_what_is_being_decided() {
+    let books = Furnished::new();
+    let many: Vec<_> =
+        (1..=8).map(|n| json!({ "customer_id": books.ids["customer"], "amount_cents": n * 100 })).collect();
+    let paying = "Pay to our account, quoting the invoice number, within the terms. IBAN XX00 0000 1234";
+    for (tool, more, words) in [
+        ("apply_credit_memo", json!({ "amount_cents": 1234 }), "balance $20.00 → $7.66"),
+        (
+            "update_invoice",
+            json!({ "invoice_id": books.ids["draft_invoice"], "amount_cents": 900_000 }),
+            "total $20.00 → $9,000.00",
+        ),
+        ("update_business", json!({ "payment_instructions": paying }), paying),
+        ("create_business", json!({ "currency": "EUR" }), "New, with books in EUR"),
+        ("bulk_create_invoices", json!({ "items": many }), "and 2 more, $36.00 in all"),
+    ] {
+        let asked = asking(&books.shop, tool, &books.example_with(tool, more), json!({}));
+        assert!(
+            question(&asked)["message"].as_str().unwrap().contains(words),
+            "{}",
+            question(&asked)["message"]
+        );
+    }
 }
 
 #[test]

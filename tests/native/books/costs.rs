@@ -22,15 +22,8 @@ fn pad(shop: &Shop, rounds: usize) {
 
 #[test]
 fn no_call_works_harder_in_older_books() {
-    // These read everything by design. The audit trail is in the order of the calls, so the padding is recent there.
-    let scans = [
-        "verify_books",
-        "close_period",
-        "export_dataset",
-        "search_entities",
-        "analyze_audit_log",
-        "get_user_activity",
-    ];
+    // These read everything by design.  The padding is also the latest in the audit trail.
+    let scans = ["verify_books", "close_period", "export_dataset", "search_entities", "analyze_audit_log"];
     let lists = [
         "list_invoices",
         "list_bills",
@@ -43,7 +36,8 @@ fn no_call_works_harder_in_older_books() {
         let books = Furnished::new();
         pad(&books.shop, rounds);
         let limited = |name: &'static str| {
-            let is_long = ["list_customers", "list_vendors", "get_activity_feed"].contains(&name);
+            let is_long =
+                ["list_customers", "list_vendors", "get_activity_feed", "get_user_activity"].contains(&name);
             (name, books.example_with(name, if is_long { json!({ "limit": 5 }) } else { json!({}) }))
         };
         let filtered = [

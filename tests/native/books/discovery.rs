@@ -49,6 +49,14 @@ fn a_profile_lists_and_runs_only_its_own_tools() {
     );
     assert_eq!(passed["result"]["structuredContent"]["reason_code"], "NOT_FOUND");
 
+    let found = rpc(
+        &agent,
+        "/mcp/core",
+        "tools/call",
+        json!({ "name": "search_tools", "arguments": { "query": "list_invoices" } }),
+    );
+    assert!(found["result"]["structuredContent"]["tools"][0]["run_with"].as_str().unwrap().contains("/mcp"));
+
     let usual = listed(&agent, "/mcp");
     assert!(
         ["add_task", "create_invoice", "call_write_tool"].iter().all(|name| usual.contains(&(*name).into()))
@@ -79,6 +87,16 @@ fn tools_are_found_by_plain_words_among_those_permitted() {
         ("VAT return", "get_tax_report"),
         ("finalise invoice", "finalize_invoice"),
         ("get_bill", "get_bill"),
+        ("the customer's cheque bounced", "unlink_payment"),
+        ("record an expense I paid by card", "create_transactions"),
+        ("move money from checking to savings", "categorize_transaction"),
+        ("send the invoice", "finalize_invoice"),
+        ("who changed this invoice", "get_entity_audit_trail"),
+        ("give a customer their money back", "refund_credit"),
+        ("delete a duplicate bank transaction", "void_transaction"),
+        ("cancel an invoice", "void_invoice"),
+        ("how much do I owe suppliers", "get_ap_snapshot"),
+        ("this year versus last year", "compare_periods"),
     ] {
         assert!(
             found(&shop, query).as_array().unwrap().contains(&tool.into()),
@@ -114,6 +132,12 @@ fn search_and_fetch_span_the_halves_that_are_reached() {
     for result in results.as_array().unwrap() {
         assert_has(&shop.ok("fetch", json!({ "id": result["id"] })), result.clone());
     }
+    assert_eq!(shop.ok("fetch", json!({ "id": books.ids["customer"] }))["id"], results[1]["id"]);
+    assert_eq!(shop.ok("fetch", json!({ "id": shop.task(1)["id"] }))["id"], results[0]["id"]);
+    assert_eq!(
+        shop.ok("search", with(&query, json!({ "business_id": "another" })))["results"],
+        json!([results[0]])
+    );
     let only_plan = rpc(shop, "/mcp/plan", "tools/call", json!({ "name": "search", "arguments": query }));
     assert_eq!(only_plan["result"]["structuredContent"]["results"], json!([results[0]]));
     assert_eq!(world.owner().ok("search", query)["results"], json!([results[0]]));
