@@ -17,6 +17,8 @@ CREATE TABLE records (
   -- A document's balance, or a bank line's uncategorised part.
   amount INTEGER NOT NULL,
   due TEXT,
+  -- JSON: each [last day, due date] that held in months since closed.
+  earlier_dues TEXT,
   -- For a posted document: the day that it was settled, or 9999-12-31 while it is not.
   open_until TEXT,
   -- JSON: each [day, change] of a posted document's balance, in order.

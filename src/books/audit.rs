@@ -179,6 +179,8 @@ async fn page<Q: Queries>(
 pub struct Trail {
     /// The id of any record, or of the business
     entity_id: Id,
+    start_date: Option<Day>,
+    end_date: Option<Day>,
     limit: Option<Limit>,
     cursor: Option<Cursor>,
 }
@@ -187,8 +189,8 @@ impl Read for Trail {
     type Output = Listing<AuditEvent>;
 
     async fn run(self, cx: Context<'_>) -> Result<Self::Output> {
-        let from =
-            within(cx, Some("audit_by_entity"), Span::EVER)?.and([sql!("entity_id = ?", &*self.entity_id)]);
+        let from = within(cx, Some("audit_by_entity"), Span::filter(self.start_date, self.end_date)?)?
+            .and([sql!("entity_id = ?", &*self.entity_id)]);
         // Most entries, and the ledgers that a business starts with, have no trail of their own.
         let stored = Sql::union(["entries", "records"].map(|table| {
             sql!(

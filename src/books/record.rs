@@ -33,8 +33,15 @@ impl Kind {
 
     /// `alike` are the records whose name or number was given in place of an id.
     pub fn missing(self, id: &str, alike: impl IntoIterator<Item = String>) -> Error {
-        Error::not_found(format!("This business has no {} with the id {:?}.", self.words(), excerpt(id)))
-            .suggesting(alike)
+        let (kind, words) = (self.as_str(), self.words());
+        let error = Error::not_found(format!("This business has no {words} with the id {:?}.", excerpt(id)))
+            .suggesting(alike);
+        match self {
+            Self::Customer | Self::Vendor => {
+                error.fix(format!("Find the {kind} with search_entities, or add them with create_{kind}."))
+            }
+            _ => error,
+        }
     }
 }
 
@@ -82,6 +89,7 @@ pub struct Columns {
     pub parent_id: Option<String>,
     pub amount: Cents,
     pub due: Option<Day>,
+    pub earlier_dues: Option<Vec<(Day, Day)>>,
     pub open_until: Option<Day>,
     pub moves: Option<Vec<(Day, Cents)>>,
     pub search: String,

@@ -26,6 +26,7 @@ const RECORDS: Table = Table::new(
         "parent_id",
         "amount",
         "due",
+        "earlier_dues",
         "open_until",
         "moves",
         "search",
@@ -116,14 +117,28 @@ impl Finished {
                 parent_id,
                 amount,
                 due,
+                earlier_dues,
                 open_until,
                 moves,
                 search,
                 links,
             } = columns;
             let row = (
-                id, kind, status, sort, key, contact_id, parent_id, amount, due, open_until, moves, search,
-                links, doc,
+                id,
+                kind,
+                status,
+                sort,
+                key,
+                contact_id,
+                parent_id,
+                amount,
+                due,
+                earlier_dues,
+                open_until,
+                moves,
+                search,
+                links,
+                doc,
             );
             change.save(&RECORDS, row)?;
         }

@@ -121,7 +121,8 @@ impl About {
 
     /// The scope that stands between this caller and the tool, if any.
     pub fn lacking(&self, caller: &Caller) -> Option<Scope> {
-        (!caller.has(self.scope) && !(self.is_across && caller.has(Scope::BooksRead))).then_some(self.scope)
+        let is_reached = caller.has(self.scope) || (self.is_across && caller.has(Scope::BooksRead));
+        (!is_reached).then_some(self.scope)
     }
 
     pub const fn by_default(self) -> Self {

@@ -63,9 +63,7 @@ impl Edit for Categorize {
         line.check_live()?;
         let unlinked = line.unlinked();
         if unlinked == 0 {
-            return Err(Reason::InvalidState
-                .error("This transaction is linked to a document.")
-                .fix("Call unlink_payment with its transaction_id first."));
+            return Err(Line::linked());
         }
         let splits = match (self.ledger_id, self.splits, self.tax_rate) {
             (Some(ledger), None, tax_rate) => vec![(unlinked, Target::Ledger(ledger, tax_rate))],
@@ -199,7 +197,8 @@ fn file(
     let tax_ledger =
         books.chart.id_for(if is_sale { Purpose::TaxPayable } else { Purpose::TaxReceivable })?;
     let targets = vec![(ledger.id.clone(), split_out - amount), (tax_ledger, -split_out)];
-    let is_trade = tax_rate.is_some() || ledger.class.is_profit_or_loss();
+    let is_trade =
+        tax_rate.is_some() || (ledger.class.is_profit_or_loss() && !ledger.is(&[Purpose::BadDebts]));
     let tallies = tax_keys(is_sale, tax_rate)
         .into_iter()
         .zip([tax - amount, -split_out])

@@ -1,6 +1,6 @@
 //! Adding, annotating and voiding bank lines.
 
-use super::line::{Allocation, Line};
+use super::line::{Allocation, BriefLine, Line};
 use crate::books::bulk::{Batch, Rows};
 use crate::books::draft::{patch, require_any, set};
 use crate::books::journal::Source;
@@ -24,9 +24,9 @@ struct NewLine {
 }
 
 impl Edit for Add {
-    type Output = Batch<Line>;
+    type Output = Batch<BriefLine>;
 
-    fn apply(self, books: &mut Books) -> Result<Batch<Line>> {
+    fn apply(self, books: &mut Books) -> Result<Batch<BriefLine>> {
         let ledger = books.chart.account(&self.ledger_id)?.clone();
         ledger.check_active()?;
         let opened =
@@ -58,11 +58,13 @@ impl Edit for Add {
                     .entry(Source::Transaction, date, line.description.clone(), amounts)
                     .about(&line.id, None),
             )?;
-            books.put_line(Line { entry_id, counterparty: counterparty.map(Into::into), ..line })
+            books
+                .put_line(Line { entry_id, counterparty: counterparty.map(Into::into), ..line })
+                .map(Line::brief)
         })
     }
 
-    fn shortfall(batch: &Batch<Line>) -> Option<Error> {
+    fn shortfall(batch: &Batch<BriefLine>) -> Option<Error> {
         batch.shortfall()
     }
 }
@@ -144,9 +146,7 @@ impl Edit for Void {
         let mut line: Line = books.get(Kind::Transaction, &self.transaction_id)?;
         line.check_live()?;
         if line.is_linked() {
-            return Err(Reason::InvalidState
-                .error("This transaction is linked to a document.")
-                .fix("Call unlink_payment with its transaction_id first."));
+            return Err(Line::linked());
         }
         let date = books.undo_date(line.steady_since(), self.date)?;
         books.unallocate(&mut line, date, Allocation::is_category)?;

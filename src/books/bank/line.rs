@@ -94,6 +94,16 @@ pub struct Line {
     pub created_at: String,
 }
 
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct BriefLine {
+    pub id: String,
+    pub ledger_id: String,
+    pub date: Day,
+    pub amount_cents: Cents,
+    pub description: String,
+    pub status: LineStatus,
+}
+
 /// A description in capitals, without digits or punctuation.
 fn merchant_key(description: &str) -> String {
     let letters = description
@@ -151,6 +161,18 @@ impl Line {
 
     pub fn holding(&self) -> Purpose {
         if self.amount_cents > 0 { Purpose::UnknownIncome } else { Purpose::UnknownExpense }
+    }
+
+    pub fn brief(self) -> BriefLine {
+        let Self { id, ledger_id, date, amount_cents, description, status, .. } = self;
+        BriefLine { id, ledger_id, date, amount_cents, description, status }
+    }
+
+    /// The refusal of what cannot be done to one that is linked.
+    pub fn linked() -> Error {
+        Reason::InvalidState
+            .error("This transaction is linked to a document already.")
+            .fix("Call unlink_payment with its transaction_id first.")
     }
 
     /// Refuses one whose allocations cannot change.

@@ -1,5 +1,5 @@
 use super::IS_OPPOSITE;
-use super::line::{Line, LineStatus};
+use super::line::{BriefLine, Line, LineStatus};
 use crate::books::list::Records;
 use crate::books::prelude::*;
 use crate::books::record::Lookup;
@@ -68,17 +68,7 @@ pub struct LineDetail {
     #[serde(flatten)]
     pub line: Line,
     /// Equal and opposite lines of other accounts within five days.
-    pub transfer_candidates: Vec<Opposite>,
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub struct Opposite {
-    pub id: String,
-    pub ledger_id: String,
-    pub date: Day,
-    pub amount_cents: Cents,
-    pub description: String,
-    pub status: LineStatus,
+    pub transfer_candidates: Vec<BriefLine>,
 }
 
 impl Read for GetLine {

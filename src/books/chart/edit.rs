@@ -53,6 +53,11 @@ impl Write for Update {
         let postings =
             sql!("SELECT 1 FROM postings WHERE workspace_id = ? AND ledger_id =", change.workspace)
                 .then(self.ledger_id.select(change.workspace).nested());
+        let first_posting = sql!(
+            "SELECT json_quote(min(date)) FROM postings WHERE workspace_id = ? AND ledger_id =",
+            change.workspace
+        )
+        .then(self.ledger_id.select(change.workspace).nested());
         // An opening document posts against Opening Balances, and yet counts in its ledgers once it is paid.
         let opening = sql!(
             "SELECT 1 FROM balances WHERE workspace_id = ? AND period > 'M' AND key =",
@@ -60,8 +65,11 @@ impl Write for Update {
         )
         .then(self.ledger_id.select(change.workspace).nested());
         let is_used = self.class.map(|_| Sql::union([postings, opening]).exists());
-        let (mut books, is_used) = Books::load(change, named, is_used).await?;
+        let regroups = self.cash_flow_class.is_some() || self.cost_of_sales.is_some();
+        let first = regroups.then(|| first_posting.one::<Option<Day>>());
+        let (mut books, (is_used, first)) = Books::load(change, named, (is_used, first)).await?;
         let mut ledger = books.chart.find(&self.ledger_id)?.clone();
+        let grouped = (ledger.cash_flow_class, ledger.cost_of_sales);
         if let Some(class) = self.class.filter(|class| *class != ledger.class) {
             if is_used == Some(true) || ledger.purpose.is_some() || ledger.account.is_some() {
                 return Err(Reason::InvalidState
@@ -84,6 +92,16 @@ impl Write for Update {
             set(&mut ledger.cash_flow_class, self.cash_flow_class),
             set(&mut ledger.cost_of_sales, self.cost_of_sales),
         ])?;
+        if grouped != (ledger.cash_flow_class, ledger.cost_of_sales)
+            && first.flatten().is_some_and(|first| !books.is_open(first))
+        {
+            return Err(Reason::PeriodClosed
+                .error(format!(
+                    "{} has postings in closed months, whose statements this would change.",
+                    ledger.title()
+                ))
+                .fix("Use a new ledger from now on, or have an admin call reopen_period."));
+        }
         if !ledger.active && ledger.is_system() {
             return Err(Reason::InvalidState
                 .error(format!("{} is a system ledger, and stays active.", ledger.title()))

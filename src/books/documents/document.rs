@@ -56,6 +56,13 @@ impl Settlement {
     }
 }
 
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+pub struct EarlierDue {
+    /// The last day that it held for.
+    pub through: Day,
+    pub due_date: Day,
+}
+
 #[skip_serializing_none]
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Document {
@@ -72,6 +79,9 @@ pub struct Document {
     pub overdue: Option<bool>,
     pub issue_date: Day,
     pub due_date: Option<Day>,
+    /// Oldest first. They keep the aging of closed months as it was.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_due_dates: Vec<EarlierDue>,
     pub subtotal_cents: Cents,
     pub tax_cents: Cents,
     pub total_cents: Cents,
@@ -92,6 +102,7 @@ pub struct Document {
     pub opening: bool,
     pub reason: Option<CreditReason>,
     pub notes: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<String>,
     pub posted_on: Option<Day>,
     pub voided_on: Option<Day>,
@@ -117,6 +128,7 @@ impl Document {
             overdue: None,
             issue_date,
             due_date: None,
+            earlier_due_dates: Vec::new(),
             subtotal_cents: 0,
             tax_cents: 0,
             total_cents: 0,
@@ -165,8 +177,10 @@ impl Document {
         Self { contact_name, overdue, ..self }
     }
 
+    /// Short enough to give 200 of.
     pub fn brief(self) -> Self {
-        Self { line_items: Vec::new(), taxes: Vec::new(), settlements: Vec::new(), notes: None, ..self }
+        let (line_items, taxes, settlements, notes, tags) = Default::default();
+        Self { line_items, taxes, settlements, notes, tags, ..self }
     }
 
     /// Each change of its balance, in order. Money that came before it makes that negative for a while.
@@ -198,6 +212,21 @@ impl Document {
             .iter()
             .filter_map(|it| it.undone_on.filter(|day| *day > it.date))
             .fold(self.posted_on.unwrap_or(self.issue_date), Day::max)
+    }
+
+    /// For days after `closed_through`, or for all if it was posted since.
+    pub fn set_due_date(&mut self, due_date: Day, closed_through: Option<Day>) {
+        let through = closed_through.filter(|closed| self.posted_on.is_some_and(|posted| posted <= *closed));
+        let then = self
+            .earlier_due_dates
+            .iter()
+            .find(|it| Some(it.through) >= through)
+            .map(|it| it.due_date)
+            .or(self.due_date);
+        self.earlier_due_dates.retain(|it| Some(it.through) < through);
+        let differing = through.zip(then).filter(|(_, then)| *then != due_date);
+        self.earlier_due_dates.extend(differing.map(|(through, due_date)| EarlierDue { through, due_date }));
+        self.due_date = Some(due_date);
     }
 
     pub fn wrong_status(&self, fix: impl Into<String>) -> Error {
@@ -307,6 +336,10 @@ impl Record for Document {
             parent_id: None,
             amount: self.balance_cents,
             due: self.due_date,
+            earlier_dues: Some(
+                self.earlier_due_dates.iter().map(|it| (it.through, it.due_date)).collect::<Vec<_>>(),
+            )
+            .filter(|all| !all.is_empty()),
             open_until: moves.last().map(|(last, _)| if self.balance_cents == 0 { *last } else { Day::LAST }),
             moves: self.posted_on.map(|_| moves),
             search: searchable(self.number.iter().chain(descriptions).chain(&self.notes).chain(&self.tags)),

@@ -9,7 +9,7 @@ use crate::books::draft::{patch, require_any, set};
 use crate::books::money::Unsigned;
 use crate::books::prelude::*;
 
-type Items = List<ItemArgument, 200, 1>;
+type Items = List<ItemArgument, 200>;
 type Number = Trimmed<1, 60>;
 
 #[derive(Deserialize, JsonSchema)]
@@ -107,7 +107,10 @@ impl Edit for Update {
         // A draft keeps its terms when it is dated anew.
         let shifted =
             document.due_date.and_then(|due| due.plus(document.issue_date.days_since(before.issue_date)));
-        document.due_date = self.due_date.or(shifted);
+        match self.due_date {
+            Some(due_date) => document.set_due_date(due_date, books.business.closed_through),
+            None => document.due_date = shifted,
+        }
         require_any(&[
             is_substance,
             self.due_date.is_some(),
@@ -181,7 +184,8 @@ impl Contents {
             self.ledger_id.map(|ledger| books.chart.category(&ledger).map(|it| it.id.clone())).transpose()?;
         let was_total =
             matches!(document.line_items.as_slice(), [only] if only.description == document.kind().title());
-        match (self.line_items, self.amount_cents) {
+        // Some models send an empty list for one that they mean to leave out.
+        match (self.line_items.filter(|items| !items.0.is_empty()), self.amount_cents) {
             (Some(_), Some(_)) => {
                 return Err(Error::invalid("Give `line_items` or `amount_cents`, and not both."));
             }
@@ -214,26 +218,35 @@ impl Contents {
         set(&mut document.tax_inclusive, self.tax_inclusive);
         set(&mut document.stated_tax_cents, self.tax_cents.map(|tax| Some(tax.get())));
         let usual = document.form.usual_ledger().map(|purpose| books.chart.id_for(purpose)).transpose()?;
-        document.file_rest_in(ledger_id.or(usual));
+        document.file_rest_in(ledger_id.or(usual), &books.chart)?;
         document.price()
     }
 }
 
 impl Document {
-    /// Gives a ledger to the items that have none.
-    pub(super) fn file_rest_in(&mut self, ledger_id: Option<String>) {
-        self.line_items
-            .iter_mut()
-            .filter(|item| item.ledger_id.is_none())
-            .for_each(|item| item.ledger_id = ledger_id.clone());
+    /// Gives a ledger to the items that have none, and checks them all.
+    pub(super) fn file_rest_in(&mut self, ledger_id: Option<String>, chart: &Chart) -> Result<()> {
+        for item in &mut self.line_items {
+            item.ledger_id = item.ledger_id.take().or(ledger_id.clone());
+            let ledger = item.ledger_id.as_ref().map(|id| chart.with_id(id)).transpose()?;
+            if let Some(ledger) =
+                ledger.filter(|it| self.form == Form::Bill && it.class == LedgerType::Revenue)
+            {
+                return Err(Reason::ValidationError
+                    .error(format!(
+                        "{} is revenue, and a bill is for an expense or an asset.",
+                        ledger.title()
+                    ))
+                    .fix("Choose another ledger. To give a customer money back, create a credit memo."));
+            }
+        }
+        Ok(())
     }
 }
 
 fn active_contact(books: &Books, form: Form, id: &str) -> Result<Contact> {
     let party = form.party().as_str();
-    let contact: Contact = books.get(form.party().contact(), id).map_err(|error| {
-        error.fix(format!("Find the {party} with search_entities, or add them with create_{party}."))
-    })?;
+    let contact: Contact = books.get(form.party().contact(), id)?;
     if !contact.active {
         return Err(Reason::InvalidState
             .error(format!("{} is not active.", contact.name))

@@ -53,7 +53,7 @@ impl Edit for Post {
             if document.line_items.iter().all(|item| item.ledger_id.is_some()) {
                 books.warn("Every item had a ledger already, and keeps it.".into());
             }
-            document.file_rest_in(Some(books.chart.category(ledger)?.id.clone()));
+            document.file_rest_in(Some(books.chart.category(ledger)?.id.clone()), &books.chart)?;
         }
         for item in &document.line_items {
             let unfiled = || {

@@ -148,9 +148,7 @@ impl Edit for LinkPayment {
         document.check_posted()?;
         line.check_live()?;
         if line.unlinked() == 0 {
-            return Err(Reason::InvalidState
-                .error("All of this transaction is linked already.")
-                .fix("Call unlink_payment with its transaction_id first."));
+            return Err(Line::linked());
         }
         check_direction(&document, line.unlinked())?;
         let (date, fee) =

@@ -133,6 +133,11 @@ impl Edit for MarkPaid {
             self.amount_cents.map_or(document.balance_cents, Whole::get),
         );
         let payment = Payment::of(books, &mut document, date, amount)?;
+        if date > books.today() {
+            books.warn(format!(
+                "The payment is dated {date}, which is in the future. Reports count it from then."
+            ));
+        }
         let money_in = amount * self.form.sign();
         let amounts = vec![
             (books.chart.id_for(party.clearing())?, money_in),

@@ -37,10 +37,11 @@ pub fn open_documents(workspace: &str, party: Party, contact: Option<&str>, as_o
     let settled_by = as_of.min(Day::LAST.plus(-1).unwrap_or(as_of));
     let from = record::among(workspace, index, &[debt, credit]).and([sql!("open_until > ?", settled_by)]);
     let all = sql!(
-        "SELECT id, contact_id, CAST(julianday(?) - julianday(due) AS INTEGER) AS days_late, iif(kind = ?, 1, -1) *
+        "SELECT id, contact_id, CAST(julianday(?) - julianday(iif(earlier_dues IS NULL, due,
+           coalesce((SELECT value ->> 1 FROM json_each(earlier_dues) WHERE value ->> 0 >= ?), due))) AS INTEGER) AS days_late,
+           iif(kind = ?, 1, -1) *
            iif(moves ->> '$[#-1][0]' <= ?, amount, (SELECT sum(value ->> 1) FROM json_each(moves) WHERE value ->> 0 <= ?)) AS owed",
-        as_of,
-        debt.as_str(),
+        as_of, as_of, debt.as_str(),
         as_of,
         as_of
     )

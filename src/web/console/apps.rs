@@ -118,7 +118,8 @@ async fn answer(view: &View<'_>, form: &Form, code: &str) -> Result<Markup> {
     if form.get("decision").is_none() {
         return Ok(request(view, &waiting, code));
     }
-    let consent = caller.api_access.then(|| consent::granted(&waiting.asked.0, form)).unwrap_or_default();
+    let consent =
+        if caller.api_access { consent::granted(&waiting.asked.0, form) } else { Default::default() };
     let verdict = if consent.scopes.powers().is_empty() { "Denied" } else { "Approved" };
     waiting
         .decide(

@@ -296,7 +296,7 @@ fn a_download_link_ends_with_the_membership() {
     let fetch = || {
         books.shop.world.request(
             "GET",
-            &exported["download_url"].as_str().unwrap()[BASE.len()..],
+            exported["download_url"].as_str().unwrap().strip_prefix(BASE).unwrap(),
             &[],
             String::new(),
         )

@@ -231,3 +231,17 @@ fn two_hundred_invoices_are_drafted_marked_paid_cleared_by_one_payout_and_unlink
         json!({ "1000": 200_000, "1050": 200_000, "4000": -200_000, "4999": -200_000 })
     );
 }
+
+#[test]
+fn a_bill_is_never_revenue_and_a_payment_to_come_is_pointed_out() {
+    let shop = Shop::new();
+    let bill = json!({ "vendor_id": shop.vendor("Elm"), "amount_cents": 100, "line_items": [] });
+    shop.refused("create_bill", with(&bill, json!({ "ledger_id": "4000" })))
+        .is("VALIDATION_ERROR", "revenue");
+    let bill_id = shop.make("approve_bill", json!({ "bill_id": shop.make("create_bill", bill) }));
+    shop.refused("mark_bill_received", json!({ "bill_id": bill_id, "ledger_id": "4000" }))
+        .is("VALIDATION_ERROR", "revenue");
+    shop.ok("mark_bill_received", json!({ "bill_id": bill_id, "ledger_id": "6100" }));
+    let paid = shop.ok("mark_bill_paid", json!({ "bill_id": bill_id, "paid_on": "2207-03-10" }));
+    assert!(paid["warnings"][0].as_str().unwrap().contains("future"));
+}

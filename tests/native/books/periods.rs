@@ -171,3 +171,22 @@ fn today_is_the_businesss_own() {
     let draft = with(&items(100, None), json!({ "customer_id": shop.customer("Acme") }));
     assert_eq!(shop.ok("create_invoice", draft)["issue_date"], "2027-03-11");
 }
+
+#[test]
+fn no_later_edit_regroups_a_closed_report() {
+    let shop = Shop::new();
+    let invoice = shop.invoice(&shop.customer("Acme"), "2026-01-05", 1000);
+    shop.entry("2026-01-10", "6100", "2300", 500);
+    let late = |as_of: &str| shop.ok("get_ar_snapshot", json!({ "as_of": as_of }))["overdue_cents"].take();
+    for (closed, due_date, in_april) in [("2026-02-28", "2026-06-30", 0), ("2026-03-31", "2026-03-15", 1000)]
+    {
+        shop.ok("close_period", json!({ "period_end": closed }));
+        shop.ok("update_invoice", json!({ "invoice_id": invoice, "due_date": due_date }));
+        assert_eq!(["2026-02-28", "2026-03-31", "2026-04-30"].map(late), [1000, 0, in_april]);
+    }
+    shop.refused("update_ledger", json!({ "ledger_id": "6100", "cost_of_sales": true }))
+        .is("PERIOD_CLOSED", "Rent");
+    shop.refused("update_ledger", json!({ "ledger_id": "2300", "cash_flow_class": "financing" }))
+        .is("PERIOD_CLOSED", "Accruals");
+    shop.ok("update_ledger", json!({ "ledger_id": "6200", "cost_of_sales": true }));
+}

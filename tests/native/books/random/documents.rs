@@ -94,7 +94,7 @@ fn annotate(c: &mut Chooser) -> Call {
     let document = c.record(&["invoice", "bill"], |it| it["posted_on"].is_string())?;
     // A due date has no history, so a new one would move the document between the buckets of a closed aging.
     let due = plus(text(&document["issue_date"]), c.random.i64(0..60));
-    let due = c.is_open(&document["issue_date"]).then_some(due);
+
     call(
         format!("update_{}", text(&document["type"])),
         naming(document, json!({ "notes": c.words(), "due_date": due })),

@@ -201,7 +201,12 @@ pub fn aging(books: &Stored, day: &str, of_customers: bool) -> Sums {
     let (mut sums, parse) = (Sums::default(), |day: &str| day.parse::<NaiveDate>().unwrap());
     for document in books.posted().filter(|it| is_sale(text(&it["type"])) == of_customers) {
         let left = balance(document, day);
-        match document["due_date"].as_str() {
+        let earlier = document["earlier_due_dates"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .find(|it| text(&it["through"]) >= day);
+        match earlier.unwrap_or(document)["due_date"].as_str() {
             None => sums.add("unapplied_cents", -left),
             Some(_) if left < 0 => sums.add("unapplied_cents", left),
             Some(due) => {
