@@ -50,9 +50,14 @@ CREATE TABLE links (
   hash TEXT NOT NULL UNIQUE,
   -- Set for an invitation.
   invitee TEXT,
+  -- Set for an invitation to a business, which is deleted too when its sender is no longer an admin there.
+  business_id TEXT,
+  role TEXT,
   expires_at INTEGER NOT NULL,
   PRIMARY KEY (workspace_id, id)
 ) STRICT, WITHOUT ROWID;
+
+CREATE INDEX links_by_business ON links (business_id) WHERE business_id IS NOT NULL;
 
 -- A browser that is signed in, for 60 days.
 CREATE TABLE sessions (

@@ -1,7 +1,9 @@
-//! One-time links: to sign in, or to join as a new user. Looking at one does not spend it.
+//! One-time links: to sign in, to join as a new user, or to join a business. Looking at one does not spend it.
 
+use super::members::{self, Member};
 use super::users::{self, UserName};
 use super::{Gate, sessions};
+use crate::kernel::business::{Membership, Role};
 use crate::kernel::ids::Ids;
 use crate::kernel::prelude::*;
 use crate::kernel::secret;
@@ -17,6 +19,14 @@ pub struct Link {
     /// Whom it signs in, or who sent the invitation.
     pub user_name: String,
     pub invitee: Option<String>,
+    /// What an invitation to a business gives.
+    pub grants: Option<Membership>,
+}
+
+pub struct Invitee<'a> {
+    pub name: &'a str,
+    /// A business, and their role in it.
+    pub joins: Option<(&'a str, Role)>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -25,15 +35,24 @@ pub struct NewLink {
 }
 
 /// A link, and the statement that stores it.
-pub fn issue(base_url: &str, ids: &Ids, now: Millis, user_id: &str, invitee: Option<&str>) -> (NewLink, Sql) {
+pub fn issue(
+    base_url: &str,
+    ids: &Ids,
+    now: Millis,
+    user_id: &str,
+    invitee: Option<Invitee>,
+) -> (NewLink, Sql) {
     let token = secret::generate("", ids.random());
     let expires_at = now + if invitee.is_some() { INVITATION_LIFETIME } else { SIGN_IN_LIFETIME };
+    let (business, role) = invitee.as_ref().and_then(|invitee| invitee.joins).unzip();
     let insert = sql!(
-        "INSERT INTO links VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?)",
         user_id,
         ids.next(),
         secret::hash(&token),
-        invitee,
+        invitee.map(|invitee| invitee.name),
+        business,
+        role.map(Role::as_str),
         expires_at
     );
     (NewLink { url: format!("{base_url}{PATH}?token={token}") }, insert)
@@ -41,7 +60,9 @@ pub fn issue(base_url: &str, ids: &Ids, now: Millis, user_id: &str, invitee: Opt
 
 fn live(gate: &Gate, token: &str) -> Sql {
     sql!(
-        "SELECT json_array(workspace_id, name, invitee) FROM links JOIN users ON users.id = workspace_id
+        "SELECT json_array(workspace_id, name, invitee, json((SELECT json_set(doc, '$.role', links.role)
+           FROM memberships WHERE user_id = users.id AND doc ->> 'id' = business_id)))
+         FROM links JOIN users ON users.id = workspace_id
          WHERE hash = ? AND expires_at > ?",
         secret::hash(token),
         gate.now
@@ -68,23 +89,70 @@ impl Newcomer {
     }
 }
 
+/// The statements by which a business records that someone has joined it.
+pub type Witness = fn(&Gate, &str, &Member) -> Result<[Sql; 2]>;
+
+impl Link {
+    fn admitting(&self, gate: &Gate, user_id: &str, name: &str, witness: Witness) -> Result<Vec<Sql>> {
+        let Some(Membership { id, role, .. }) = &self.grants else { return Ok(Vec::new()) };
+        let mut statements = members::setting(id, user_id, Some(*role), gate.ids.next());
+        statements.extend(witness(
+            gate,
+            id,
+            &Member { user_id: user_id.into(), name: name.into(), role: *role },
+        )?);
+        Ok(statements)
+    }
+}
+
+fn spending(token: &str) -> Sql {
+    sql!("DELETE FROM links WHERE hash = ?", secret::hash(token))
+}
+
 /// Spends the link and gives a session's cookie. An invitation needs its `newcomer`, and only ever signs in
 /// the user that it creates.
-pub async fn spend(gate: &Gate<'_>, token: &str, newcomer: Option<Newcomer>, device: &str) -> Result<String> {
+pub async fn spend(
+    gate: &Gate<'_>,
+    token: &str,
+    newcomer: Option<Newcomer>,
+    device: &str,
+    witness: Witness,
+) -> Result<String> {
     let link = find(gate, token).await?;
-    let mut statements = vec![sql!("DELETE FROM links WHERE hash = ?", secret::hash(token))];
-    let user_id = match (link.invitee, newcomer) {
+    let mut statements = vec![spending(token)];
+    let user_id = match (&link.invitee, newcomer) {
         (None, _) => link.user_id,
         (Some(_), None) => return Err(Error::invalid("An invitation needs a name.")),
         (Some(_), Some(newcomer)) => {
             let (id, creation) = newcomer.create(gate);
             statements.extend(creation);
+            statements.extend(link.admitting(gate, &id, &newcomer.name, witness)?);
+            // Or else whoever has had their API access turned off could invite themselves back to it.
+            statements.extend(link.grants.is_some().then(|| {
+                sql!(
+                    "UPDATE users SET api_access = (SELECT api_access FROM users WHERE id = ?) WHERE id = ?",
+                    &link.user_id,
+                    &id
+                )
+            }));
             id
         }
     };
     let (cookie, session) = sessions::start(gate, &user_id, device);
     statements.push(session);
     gate.commit_if(live(gate, token), statements).await?.then_some(cookie).ok_or_else(spent)
+}
+
+/// Spends an invitation to a business on a user who is signed in. It never changes a role that they have.
+pub async fn accept(gate: &Gate<'_>, token: &str, user: &Caller, witness: Witness) -> Result<()> {
+    let link = find(gate, token).await?;
+    let is_new = sql!(
+        "business_id IS NOT NULL AND NOT EXISTS (SELECT 1 FROM members WHERE members.workspace_id = business_id AND user_id = ?)",
+        &user.user_id
+    );
+    let mut statements = link.admitting(gate, &user.user_id, &user.user_name, witness)?;
+    statements.push(spending(token));
+    gate.commit_if(live(gate, token).and([is_new]), statements).await?.then_some(()).ok_or_else(spent)
 }
 
 #[derive(Deserialize, JsonSchema)]

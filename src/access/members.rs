@@ -1,7 +1,10 @@
 //! Who belongs to a business. Callers remember their businesses, so every change here replaces stamps.
 
+use serde_json::json;
+
 use super::users;
 use crate::kernel::business::Role;
+use crate::kernel::history::{self, Fields};
 use crate::kernel::prelude::*;
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -20,15 +23,22 @@ pub fn all(business: &str) -> Query<Vec<Member>> {
     .all()
 }
 
-/// Without a role, the user leaves the business.
-pub fn setting(business: &str, user_id: &str, role: Option<Role>, stamp: String) -> [Sql; 2] {
+/// Without a role, the user leaves the business. Only an admin's invitations stand.
+pub fn setting(business: &str, user_id: &str, role: Option<Role>, stamp: String) -> Vec<Sql> {
     let membership = match role {
         Some(role) => {
             sql!("INSERT OR REPLACE INTO members VALUES (?, ?, ?)", business, user_id, role.as_str())
         }
         None => sql!("DELETE FROM members WHERE workspace_id = ? AND user_id = ?", business, user_id),
     };
-    [membership, users::restamping(user_id, stamp)]
+    let invitations = (role != Some(Role::Admin))
+        .then(|| sql!("DELETE FROM links WHERE workspace_id = ? AND business_id = ?", user_id, business));
+    [membership, users::restamping(user_id, stamp)].into_iter().chain(invitations).collect()
+}
+
+/// A user's place in a business, for its audit trail.
+pub fn standing(user_id: &str, role: Option<Role>) -> Result<Fields> {
+    history::fields(json!({ "user_id": user_id, "role": role.map_or("none", Role::as_str) }))
 }
 
 /// For a change to anything in a `Membership`.

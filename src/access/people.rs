@@ -1,6 +1,6 @@
 //! The operator's view of the other users: invitations, and the switch for API access.
 
-use super::links::{self, NewLink};
+use super::links::{self, Invitee, NewLink};
 use super::users::{self, Removed, User, UserName};
 use crate::kernel::prelude::*;
 
@@ -17,7 +17,7 @@ pub async fn all(cx: Context<'_>) -> Result<(Vec<User>, Vec<Invitation>)> {
     }
     let invitations = sql!(
         "SELECT json_array(id, invitee, expires_at) FROM links
-         WHERE workspace_id = ? AND invitee IS NOT NULL AND expires_at > ? ORDER BY id",
+         WHERE workspace_id = ? AND invitee IS NOT NULL AND business_id IS NULL AND expires_at > ? ORDER BY id",
         cx.workspace,
         cx.now
     );
@@ -39,8 +39,13 @@ impl ChangeTool for Invite {
     type Output = NewLink;
 
     async fn run(self, change: &mut Change<'_>) -> Result<NewLink> {
-        let (link, insert) =
-            links::issue(change.base_url, &change.ids, change.now, change.workspace, Some(&self.name));
+        let (link, insert) = links::issue(
+            change.base_url,
+            &change.ids,
+            change.now,
+            change.workspace,
+            Some(Invitee { name: &self.name, joins: None }),
+        );
         change.execute(insert);
         Ok(link)
     }

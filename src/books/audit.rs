@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::draft::Note;
 use super::list::Paging;
 use super::prelude::*;
-use crate::access::members;
+use crate::access::Gate;
+use crate::access::members::{self, Member};
 use crate::kernel::history::Fields;
 use crate::kernel::input::Spelled;
 
@@ -120,6 +121,41 @@ pub(super) fn save(change: &mut Change, deeds: Vec<Deed>, notes: &[Note]) -> Res
         change.next_number(COUNT)?;
     }
     Ok(())
+}
+
+/// Records that someone took up an invitation. That comes before there is a caller, and so bypasses the `Writer`,
+/// which learns of it from the new version.
+pub fn joining(gate: &Gate, business: &str, member: &Member) -> Result<[Sql; 2]> {
+    let event = AuditEvent {
+        change_id: 0,
+        at: iso(gate.now),
+        tool: "accept_invitation".into(),
+        entity_type: Kind::Business,
+        entity_id: business.into(),
+        label: format!("Member {}", member.name),
+        user_id: member.user_id.clone(),
+        user_name: member.name.clone(),
+        actor: Actor::App,
+        client: None,
+        reason: None,
+        overrode_check: false,
+        before: Some(members::standing(&member.user_id, None)?),
+        after: Some(members::standing(&member.user_id, Some(member.role))?),
+    };
+    let advance = format!(
+        "UPDATE workspaces SET version = ?, counters = json_set(counters,
+           '$.{SEQUENCE}', max(counters ->> '{SEQUENCE}' + 1, CAST(? AS INTEGER)), '$.{COUNT}', counters ->> '{COUNT}' + 1)
+         WHERE id = ?"
+    );
+    let insert = format!(
+        "INSERT INTO audit (workspace_id, seq, entity_id, user_id, doc)
+         SELECT id, counters ->> '{SEQUENCE}', id, ?, json_set(?, '$.change_id', counters ->> '{SEQUENCE}')
+         FROM workspaces WHERE id = ?"
+    );
+    Ok([
+        sql!(advance, gate.ids.next(), gate.now * 1000, business),
+        sql!(insert, &member.user_id, serde_json::to_string(&event)?, business),
+    ])
 }
 
 /// `FROM audit` within the days, ready for `.and(…)`.

@@ -14,7 +14,7 @@ pub mod export;
 pub mod journal;
 pub mod list;
 pub mod money;
-mod periods;
+pub mod periods;
 pub mod record;
 pub mod reports;
 mod save;

@@ -141,13 +141,13 @@ fn first_posting(workspace: &str) -> Query<Option<Day>> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum PeriodStatus {
+pub enum PeriodStatus {
     Open,
     Closed,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct ListPeriods {
+pub struct ListPeriods {
     status: Option<PeriodStatus>,
     start_date: Option<Day>,
     end_date: Option<Day>,
@@ -156,17 +156,17 @@ struct ListPeriods {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Period {
-    period_start: Day,
-    period_end: Day,
-    status: PeriodStatus,
+pub struct Period {
+    pub period_start: Day,
+    pub period_end: Day,
+    pub status: PeriodStatus,
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Periods {
+pub struct Periods {
     #[serde(flatten)]
-    listing: Listing<Period>,
-    closed_through: Option<Day>,
+    pub listing: Listing<Period>,
+    pub closed_through: Option<Day>,
 }
 
 impl Read for ListPeriods {

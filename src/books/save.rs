@@ -95,6 +95,7 @@ impl Finished {
             summary: summary(business, &deeds, &shown, &edits.warnings),
             warnings: std::mem::take(&mut edits.warnings),
             entries: shown.iter().map(|entry| json!(entry)).collect(),
+            currency: Some(business.currency),
             terms: terms(&deeds, &edits.entries),
         };
         Ok(Self { edits, counts, deeds, outline })

@@ -2,7 +2,9 @@
 
 use super::{controls, discovery};
 use crate::access::oauth::connections;
-use crate::access::{approvals, devices, feed, keys, links, passkeys, people, sessions, webhooks};
+use crate::access::{
+    approvals, devices, feed, invitations, keys, links, passkeys, people, sessions, webhooks,
+};
 use crate::across::search;
 use crate::books;
 use crate::kernel::prelude::*;
@@ -94,6 +96,8 @@ static PLAN_AND_ACCOUNT: &[Tool] = &[
     Tool::change::<people::Invite>(),
     Tool::unrepeatable::<people::WithdrawInvitation>(),
     Tool::unrepeatable::<people::SetApiAccess>(),
+    Tool::change::<invitations::InviteMember>(),
+    Tool::unrepeatable::<invitations::WithdrawMemberInvitation>(),
 ];
 
 /// `(name, JSON)` of each file in `schemas/`, sorted by name and minified by `build.rs`.

@@ -14,7 +14,7 @@ use super::history::Event;
 use super::ids::{Ids, Random};
 use super::oversight::{Effect, Subject};
 use super::table::Table;
-use super::values::Millis;
+use super::values::{Currency, Millis};
 use crate::sql;
 
 #[derive(Default)]
@@ -40,6 +40,7 @@ pub struct Outline {
     pub warnings: Vec<String>,
     /// The journal entries that it posts.
     pub entries: Vec<Value>,
+    pub currency: Option<Currency>,
     /// All that an approval of it covers.
     #[serde(skip)]
     pub terms: Value,

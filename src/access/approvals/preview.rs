@@ -35,6 +35,7 @@ impl Previews {
         let outline = set.outline.as_ref().map(|outline| Outline {
             summary: outline.summary.clone(),
             entries: as_many_as_fit(outline.entries.iter().cloned()),
+            currency: outline.currency,
             ..Outline::default()
         });
         let shown = as_many_as_fit(set.events.iter().map(|event| Preview::of(event, set)));

@@ -80,6 +80,7 @@ impl Edit for Categorize {
         let sum: Cents = splits.iter().map(|(amount, _)| amount).sum();
         if sum != unlinked {
             let what = if unlinked == line.amount_cents { "the line" } else { "the line's unlinked part" };
+            let (sum, unlinked) = (books.money(sum), books.money(unlinked));
             return Err(Reason::ValidationError.error(format!(
                 "The splits come to {sum}, and {what} is {unlinked}. Money out is negative."
             )));

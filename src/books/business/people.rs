@@ -1,11 +1,8 @@
-use serde_json::json;
-
 use crate::access::members::{self, Member};
 use crate::books::audit::Deed;
 use crate::books::draft::Note;
 use crate::books::prelude::*;
 use crate::kernel::business::Role;
-use crate::kernel::history;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -70,9 +67,7 @@ impl Write for SetMember {
                 .error("A business needs an admin.")
                 .fix("Make someone else admin first."));
         }
-        let side = |role: Option<Role>| {
-            history::fields(json!({ "user_id": user_id, "role": role.map_or("none", Role::as_str) }))
-        };
+        let side = |role| members::standing(&user_id, role);
         let (id, label) = (change.workspace.into(), format!("Member {name}"));
         books.note(Note::Changed(Deed {
             kind: Kind::Business,

@@ -14,7 +14,7 @@ pub mod statement;
 mod tools;
 mod unlinking;
 
-pub use document::{Document, Settlement, Settling, Status};
+pub use document::{CreditReason, Document, Settlement, Settling, Status};
 pub use form::{Form, KINDS, Party};
 pub use linking::Link;
 pub use tools::TOOLS;

@@ -18,6 +18,10 @@ impl Currency {
         self.0.exponent().map_or(0, u32::from)
     }
 
+    pub fn symbol(self) -> String {
+        self.0.symbol().symbol
+    }
+
     /// As `-1234.50`.
     pub fn plain(self, minor: i64) -> String {
         let (whole, fraction) = self.split(minor);
@@ -28,7 +32,7 @@ impl Currency {
     pub fn format(self, minor: i64) -> String {
         let (whole, fraction) = self.split(minor);
         let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-        let symbol = self.0.symbol().symbol;
+        let symbol = self.symbol();
         let is_familiar = ["$", "€", "£", "¥", "₹", "₩"].contains(&symbol.as_str());
         let unit = if is_familiar { symbol } else { format!("{self} ") };
         format!("{}{unit}{}{fraction}", if minor < 0 { "-" } else { "" }, groups.join(","))

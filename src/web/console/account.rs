@@ -31,15 +31,6 @@ pub async fn settings(view: &View<'_>) -> Result<Page> {
         view.read::<GetSettings>(json!({})),
         cx.load((passkeys::all(cx.workspace), sessions::all(cx)))
     )?;
-    let zone = settings.timezone.to_string();
-    let zones = chrono_tz::TZ_VARIANTS.iter().map(|zone| zone.name()).filter(|name| {
-        *name == zone
-            || *name == "UTC"
-            || (name.contains('/')
-                && !["Etc/", "US/", "Canada/", "Brazil/", "Chile/", "Mexico/"]
-                    .iter()
-                    .any(|old| name.starts_with(old)))
-    });
     let minutes = settings
         .default_reminder_minutes
         .iter()
@@ -54,7 +45,7 @@ pub async fn settings(view: &View<'_>) -> Result<Page> {
             h2 { "Your day" }
             (view.editor("update_settings", &[], |fields| html! {
                 div.pairs {
-                    (fields.select("Time zone", "timezone", &zone, zones.map(|name| (name, name))))
+                    (fields.zone(settings.timezone))
                     (fields.input("time", "Morning summary", "summaryTime", &settings.summary_time.to_string()))
                 }
                 (fields.input("text", "Reminders, in minutes before a task", "defaultReminderMinutes", &minutes))

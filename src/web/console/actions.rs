@@ -8,15 +8,16 @@ use maud::{Markup, html};
 use serde_json::{Map, Value, json};
 
 use super::fields::{SHOWN, fingerprint};
-use super::{merge, transfer};
+use super::{books, merge, transfer};
 use crate::calls::{Session, Terms, ToolCall, catalogue};
 use crate::kernel::prelude::*;
 use crate::kernel::secret;
+use crate::kernel::tool::Answer;
 use crate::web::form::{Form, with_query};
 use crate::web::pages::upload::FILES;
 use crate::web::pages::{CSRF_FIELD, Visit};
 
-const DO: &str = "do";
+pub const DO: &str = "do";
 
 /// Random for each showing of a form that adds something, so that posting it twice adds once.
 pub const NONCE: &str = "nonce";
@@ -48,7 +49,11 @@ pub async fn perform(visit: &Visit<'_>, session: &mut Session<'_>) -> Result<Opt
     let (name, fixed) = wanted.split_once('?').unwrap_or((wanted, ""));
     let tool = catalogue::find(name).ok_or_else(|| Error::not_found("There is no such action."))?;
     let mut arguments = arguments(form, session.caller().timezone);
-    arguments.extend(Form::parse(fixed).0.into_iter().map(|(name, value)| (name, value.into())));
+    let fixed = Form::parse(fixed).0.into_iter().map(|(name, value)| (name, value.into()));
+    if tool.about.is_of_books() {
+        return books::submit(visit, session, (tool, form), arguments, fixed.collect()).await.map(Some);
+    }
+    arguments.extend(fixed);
     let browser = &visit.browser;
     let own = match name {
         "add_passkey" => Some(("browser", browser.secret.clone())),
@@ -64,10 +69,7 @@ pub async fn perform(visit: &Visit<'_>, session: &mut Session<'_>) -> Result<Opt
             result: Err(Error::invalid("Choose a file or a folder first.")),
         })));
     }
-    if let Some(nonce) = form.get(NONCE).filter(|_| tool.takes_client_id()) {
-        let client_id = secret::hash(&format!("{nonce} {}", json!(arguments)));
-        arguments.insert("clientId".into(), client_id.into());
-    }
+    make_repeatable(tool, form, &mut arguments);
     let calling = async {
         let known = form.all(merge::KNOWN).next();
         let version = match known {
@@ -78,27 +80,53 @@ pub async fn perform(visit: &Visit<'_>, session: &mut Session<'_>) -> Result<Opt
         let arguments = Value::Object(arguments).to_string();
         session.call(ToolCall { tool, arguments: &arguments, terms }).await
     };
-    let result = match calling.await {
-        Err(error) if error.code == Code::Unauthenticated => return Err(error),
-        result => result.and_then(|answer| answer.parse::<Value>()),
-    };
+    let result = for_the_page(calling.await)?;
     let stay = |result| Outcome::Stay(Posted { tool: tool.about.name, result });
     Ok(Some(match (name, result) {
         (_, Err(error)) => stay(Err(error)),
         (
-            "create_key" | "invite" | "create_sign_in_link" | "create_webhook" | transfer::IMPORT,
+            "create_key"
+            | "invite"
+            | "invite_member"
+            | "create_sign_in_link"
+            | "create_webhook"
+            | transfer::IMPORT,
             shown_once,
         ) => stay(shown_once),
         ("delete_project", _) => Outcome::GoTo("/projects".into()),
         ("delete_webhook", _) => Outcome::GoTo("/webhooks".into()),
         (_, Ok(result)) => {
             let number = result.get("ref").map(Value::to_string).unwrap_or_default();
-            let kept =
-                visit.query.0.iter().filter(|(name, _)| !["did", "ref", "edit"].contains(&name.as_str()));
-            let kept = kept.map(|(name, value)| (name.as_str(), value.as_str()));
-            Outcome::GoTo(with_query(visit.request.path(), kept.chain([("did", name), ("ref", &number)])))
+            Outcome::GoTo(back_here(visit, &[("did", name), ("ref", &number)]))
         }
     }))
+}
+
+/// Gives the call a key of its own, if its form has a nonce.
+pub fn make_repeatable(tool: &Tool, form: &Form, arguments: &mut Map<String, Value>) {
+    if let Some(nonce) = form.get(NONCE).filter(|_| tool.takes_client_id()) {
+        let key = secret::hash(&format!("{nonce} {}", json!(arguments)));
+        let name = if tool.about.is_of_books() { "idempotency_key" } else { "clientId" };
+        arguments.insert(name.into(), key.into());
+    }
+}
+
+/// The outer error is one that no page is drawn for.
+pub fn for_the_page(result: Result<Answer>) -> Result<Result<Value>> {
+    match result {
+        Err(error) if error.code == Code::Unauthenticated => Err(error),
+        result => Ok(result.and_then(|answer| answer.parse())),
+    }
+}
+
+/// This page with `changes` to its query, and without word of any earlier action.
+pub fn back_here(visit: &Visit, changes: &[(&str, &str)]) -> String {
+    let is_kept = |name: &str| {
+        !["did", "ref", "edit", books::WARNED].contains(&name)
+            && changes.iter().all(|(changed, _)| *changed != name)
+    };
+    let kept = visit.query.0.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+    with_query(visit.request.path(), kept.filter(|(name, _)| is_kept(name)).chain(changes.iter().copied()))
 }
 
 fn arguments(form: &Form, zone: Zone) -> Map<String, Value> {
@@ -126,7 +154,7 @@ fn value(form: &Form, name: &str, typed: &[String], is_edit: bool, zone: Zone) -
         "labels" => pieces('\n').collect(),
         "dependsOn" => text.split([',', ' ']).filter(|piece| !piece.is_empty()).map(task_number).collect(),
         "parentId" | "intoTaskId" if !text.is_empty() => task_number(text),
-        "events" => typed.iter().filter(|topic| !topic.is_empty()).cloned().collect(),
+        "events" | "areas" => typed.iter().filter(|topic| !topic.is_empty()).cloned().collect(),
         "links" => pieces('\n').map(link).collect(),
         "checklist" => items(form, name, typed, "title"),
         "acceptance" => items(form, name, typed, "text"),

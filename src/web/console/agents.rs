@@ -1,11 +1,14 @@
 //! Who holds what, and the owner's controls over them.
 
+use std::borrow::Cow;
+
 use futures_util::try_join;
 use maud::{Markup, html};
 use serde_json::json;
 
-use super::account::record;
+use super::account::{ending, record};
 use super::actions::button;
+use super::fields::Fields;
 use super::rows::{LENGTH, act};
 use super::{Page, View, frame};
 use crate::calls::catalogue;
@@ -46,6 +49,7 @@ pub async fn page(view: &View<'_>) -> Result<Page> {
         (claims(view, &live.items))
         @if lapsed.total > 0 { h2 { "Expired claims " span.count { (lapsed.total) } } (claims(view, &lapsed.items)) }
         @if !agents.is_empty() { (policies(view, &agents, &controls.policies)) }
+        (standing_approvals(view))
     };
     Page::new("Agents", body)
 }
@@ -83,9 +87,41 @@ fn meaning(rule: Rule) -> &'static str {
     }
 }
 
+fn title(tool: &str) -> Cow<'static, str> {
+    catalogue::find(tool).map_or(EVERY_CHANGE.into(), |tool| tool.about.title())
+}
+
+fn changes(fields: &Fields) -> Markup {
+    let chosen = fields.value("toolName", EVERY_TOOL);
+    let control = html! {
+        select name="toolName" {
+            option value=(EVERY_TOOL) { (EVERY_CHANGE) }
+            @for (area, is_of_books) in [("Plan", false), ("Books", true)] {
+                optgroup label=(area) {
+                    @for Tool { about, .. } in controls::governed().filter(|tool| tool.about.is_of_books() == is_of_books) {
+                        option value=(about.name) selected[about.name == chosen] { (about.title()) }
+                    }
+                }
+            }
+        }
+    };
+    fields.labelled("Change", "toolName", EVERY_TOOL, control)
+}
+
+fn standing_approvals(view: &View) -> Markup {
+    let tools = &view.cx.caller.standing_approvals;
+    html! {
+        @if !tools.is_empty() {
+            h2 { "Always allowed" }
+            p.muted { "You told an app not to ask again before it makes these changes to the books." }
+            (view.buttons(html! { ul.tasks { @for tool in tools {
+                (record(&title(tool), html! {}, ending("Ask again", &title(tool), "revoke_auto_approval", &[("tool", tool)])))
+            } } }))
+        }
+    }
+}
+
 fn policies(view: &View, agents: &[&Holder], policies: &[ListedPolicy]) -> Markup {
-    let title = |tool: &str| catalogue::find(tool).map_or(EVERY_CHANGE.into(), |tool| tool.about.title());
-    let tools = controls::governed().map(|tool| (tool.about.name, tool.about.title()));
     // Two apps may have one name, and a rule on the wrong one would protect nothing.
     let name = |agent: &Holder| match agents.iter().filter(|other| other.name == agent.name).count() {
         1 => agent.name.clone(),
@@ -106,7 +142,7 @@ fn policies(view: &View, agents: &[&Holder], policies: &[ListedPolicy]) -> Marku
             (view.form("set_tool_policy", &[], |fields| html! {
                 (fields.select("Agent", "apiKeyId", "", agents.iter().map(|agent| (&agent.id, name(agent)))))
                 div.pairs {
-                    (fields.select("Change", "toolName", EVERY_TOOL, [(EVERY_TOOL, EVERY_CHANGE.into())].into_iter().chain(tools)))
+                    (changes(fields))
                     (fields.select("Rule", "rule", "ask", Rule::ALL.iter().map(|rule| (rule.as_str(), meaning(*rule)))))
                 }
                 button.primary { "Set rule" }

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::account::{ending, record, shown_once};
 use super::{Page, View, frame};
-use crate::access::keys::{self, KeyScope, Kind};
+use crate::access::keys::{self, Area, KeyScope, Kind};
 use crate::access::oauth::connections;
 use crate::access::oauth::waiting::{self, Decision, Waiting};
 use crate::kernel::prelude::*;
@@ -27,7 +27,7 @@ pub async fn connections(view: &View<'_>) -> Result<Page> {
         (view.buttons(html! { ul.tasks { @for (app, last_used_at, _) in &apps {
             (record(&app.name, html! {
                 span { (app.destination) }
-                span.tag { @if app.scopes.has(Scope::PlanWrite.as_str()) { "Can change" } @else { "Read only" } }
+                span.tag { @if [Scope::PlanWrite, Scope::BooksWrite].iter().any(|scope| app.scopes.has(scope.as_str())) { "Can change" } @else { "Read only" } }
                 span { "Connected " (words::when(app.created_at, view.cx)) }
                 span { "Last used " (words::when(*last_used_at, view.cx)) }
             }, ending("Revoke", &app.name, "revoke_connection", &[("id", &app.id)])))
@@ -52,6 +52,8 @@ const SCOPES: [(KeyScope, &str, &str); 3] = [
     (KeyScope::Full, "full", "Everything, keys too"),
 ];
 
+const AREAS: [(Area, &str, &str); 2] = [(Area::Plan, "plan", "Plan"), (Area::Books, "books", "Books")];
+
 pub async fn keys(view: &View<'_>) -> Result<Page> {
     let keys = view.cx.load(keys::all(view.cx.workspace)).await?;
     let live: Vec<_> = keys.iter().rev().filter(|key| key.is_live(view.cx.now)).collect();
@@ -64,6 +66,7 @@ pub async fn keys(view: &View<'_>) -> Result<Page> {
             (record(&key.name, html! {
                 span { @if key.kind == Kind::Cli { "Acts as you" } @else { "Agent" } }
                 @for (_, _, words) in SCOPES.iter().filter(|(scope, ..)| *scope == key.scope) { span.tag { (words) } }
+                @for (_, _, words) in AREAS.iter().filter(|(area, ..)| key.areas.contains(area)) { span.tag { (words) } }
                 span { "Made " (words::when(key.created_at, view.cx)) }
                 @if let Some(expiry) = key.expires_at { span { "Expires " (words::when(expiry, view.cx)) } }
             }, ending("Revoke", &key.name, "revoke_key", &[("keyId", &key.id)])))
@@ -76,6 +79,12 @@ pub async fn keys(view: &View<'_>) -> Result<Page> {
                     (fields.select("For", "kind", "agent", [("agent", "An agent"), ("cli", "My own scripts")]))
                     (fields.select("It may", "scope", "write", SCOPES.map(|(_, value, words)| (value, words))))
                     (fields.input("date", "Expires on, if ever", "expiresAt", ""))
+                }
+                fieldset.field {
+                    legend { "It reaches" }
+                    // With no box ticked this is still sent, and the key is refused.
+                    input type="hidden" name="areas";
+                    div.choices { @for (area, value, words) in AREAS { (fields.checkbox(words, "areas", value, area == Area::Plan)) } }
                 }
                 button.primary { "Make key" }
             }))

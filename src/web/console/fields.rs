@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use super::View;
 use super::actions::{self, NONCE};
 use crate::kernel::secret;
+use crate::kernel::values::Zone;
 use crate::web::form::Form;
 
 /// Begins the name of a hidden field that says what its namesake first showed.
@@ -15,8 +16,8 @@ pub fn fingerprint(values: &[String]) -> String {
 }
 
 pub struct Fields<'a> {
-    typed: Option<&'a Form>,
-    is_edit: bool,
+    pub typed: Option<&'a Form>,
+    pub is_edit: bool,
 }
 
 impl View<'_> {
@@ -31,9 +32,11 @@ impl View<'_> {
         fixed: &[(&str, &str)],
         inside: impl FnOnce(&Fields) -> Markup,
     ) -> Markup {
-        let nonce = self.visit.host.gate().ids.next();
-        let fields = inside(&self.fields(tool));
-        self.buttons(html! { (actions::purpose(tool, fixed)) input type="hidden" name=(NONCE) value=(nonce); (fields) })
+        self.buttons(html! { (actions::purpose(tool, fixed)) (self.nonce()) (inside(&self.fields(tool))) })
+    }
+
+    pub(super) fn nonce(&self) -> Markup {
+        html! { input type="hidden" name=(NONCE) value=(self.visit.host.gate().ids.next()); }
     }
 
     /// A form that edits a record: a field left alone is not sent, and one that is emptied is cleared.
@@ -69,7 +72,7 @@ impl Fields<'_> {
         html! { @if self.is_edit { (self.hidden(&format!("{SHOWN}{name}"), &fingerprint(current))) } }
     }
 
-    fn labelled(&self, label: &str, name: &str, current: &str, control: Markup) -> Markup {
+    pub fn labelled(&self, label: &str, name: &str, current: &str, control: Markup) -> Markup {
         html! { label.field { span { (label) } (control) (self.shown(name, &[current.into()])) } }
     }
 
@@ -109,6 +112,22 @@ impl Fields<'_> {
             }
         };
         self.labelled(label, name, current, control)
+    }
+
+    pub fn zone(&self, current: Zone) -> Markup {
+        let current = current.to_string();
+        let is_alias = |name: &str| {
+            ["Etc/", "US/", "Canada/", "Brazil/", "Chile/", "Mexico/"].iter().any(|old| name.starts_with(old))
+        };
+        let zones = chrono_tz::TZ_VARIANTS.iter().map(|zone| zone.name());
+        let zones = zones
+            .filter(|name| *name == current || *name == "UTC" || (name.contains('/') && !is_alias(name)));
+        self.select("Time zone", "timezone", &current, zones.map(|name| (name, name)))
+    }
+
+    pub fn checkbox(&self, label: &str, name: &str, value: &str, is_on: bool) -> Markup {
+        let is_on = self.typed.map_or(is_on, |form| form.all(name).any(|typed| typed == value));
+        html! { label.choice { input type="checkbox" name=(name) value=(value) checked[is_on]; (label) } }
     }
 
     /// A list of `(id, text)`, with a spare line to add to it.

@@ -4,13 +4,21 @@ use maud::{Markup, html};
 
 use super::actions::button;
 use super::pulse::{self, Pulse};
-use super::{Page, View};
+use super::{Page, View, books};
 use crate::kernel::prelude::*;
+use crate::web::form::with_query;
 use crate::web::pages::{Visit, layout};
 
 /// Each is a path, which also names its icon, and its words. A phone's tab bar has the first group.
 const GROUPS: [&[(&str, &str)]; 4] = [
-    &[("", "Today"), ("board", "Board"), ("inbox", "Inbox"), ("agents", "Agents"), ("search", "Search")],
+    &[
+        ("", "Today"),
+        ("board", "Board"),
+        ("books", "Books"),
+        ("inbox", "Inbox"),
+        ("agents", "Agents"),
+        ("search", "Search"),
+    ],
     &[
         ("activity", "Activity"),
         ("health", "Plan health"),
@@ -60,15 +68,21 @@ fn link(view: &View, (name, words): (&str, &str), waiting: usize) -> Markup {
 }
 
 pub fn around(view: &View, pulse: &Pulse, body: Markup) -> Markup {
+    let watched = with_query(pulse::PATH, books::open_business(view.visit).map(|id| (pulse::BUSINESS, id)));
     html! {
         nav.sidebar aria-label="Console" {
             p.brand { (layout::brand()) }
             @for group in GROUPS { div.group { @for entry in group { (link(view, *entry, pulse.waiting)) } } }
             div.more { (link(view, ("more", "More"), 0)) }
         }
-        main.page { (paused(view)) (layout::alert(view.problem())) (confirmation(view)) (body) }
+        main.page {
+            (paused(view))
+            // The books have more to say of both, and say it under their own navigation.
+            @if !books::has(view.visit) { (layout::alert(view.problem())) (confirmation(view)) }
+            (body)
+        }
         // The answer to a form holds what was typed, or a secret, and so must stay.
-        @if view.visit.form.is_none() { (layout::watch(pulse::PATH, &pulse.to_string())) }
+        @if view.visit.form.is_none() { (layout::watch(&watched, &pulse.to_string())) }
     }
 }
 

@@ -7,7 +7,7 @@ use super::actions::button;
 use super::lists::all_projects;
 use super::rows::{Rows, act};
 use super::timeline::Teller;
-use super::{Page, View, frame};
+use super::{Page, View, books, frame};
 use crate::access::approvals::{self, Approval, Cause, Choice, Previewed, Standing};
 use crate::kernel::prelude::*;
 
@@ -77,7 +77,8 @@ pub async fn approval(view: &View<'_>, id: &str) -> Result<Page> {
 }
 
 fn question(view: &View, request: &Previewed, is_whole: bool) -> Markup {
-    let Previewed { approval, changes, total, .. } = request;
+    let Previewed { approval, changes, total, outline } = request;
+    let is_previewed = !changes.is_empty() || outline.is_some();
     let (teller, page) =
         (Teller { cx: view.cx, projects: &[], tasks: &[] }, format!("/approvals/{}", approval.id));
     html! {
@@ -95,8 +96,9 @@ fn question(view: &View, request: &Previewed, is_whole: bool) -> Markup {
         }
         @if !changes.is_empty() { ol.timeline { @for change in changes { li { (teller.preview(change, is_whole)) } } } }
         @if *total > changes.len() { p { a href=(page) { "And " (words::counted(total - changes.len(), "more change")) } } }
-        @if let Some(arguments) = approval.arguments.as_ref().filter(|_| is_whole || changes.is_empty()) {
-            details open[changes.is_empty()] {
+        @if let Some(outline) = outline { (books::outline(outline, (!is_whole).then_some(&page))) }
+        @if let Some(arguments) = approval.arguments.as_ref().filter(|_| is_whole || !is_previewed) {
+            details open[!is_previewed] {
                 summary.muted { "The call" }
                 pre.prose { (approval.tool.as_deref().unwrap_or_default()) " " (words::shortened(arguments, if is_whole { usize::MAX } else { 400 })) }
             }

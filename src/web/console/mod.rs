@@ -5,6 +5,7 @@ mod actions;
 mod activity;
 mod agents;
 mod apps;
+mod books;
 mod connect;
 mod fields;
 mod frame;
@@ -73,12 +74,14 @@ pub async fn serve(visit: &Visit<'_>) -> Result<Response> {
         "/sign-out" => sign_in::sign_out(visit).await,
         links::PATH => sign_in::with_link(visit).await,
         pulse::PATH => {
-            let pulse = visit.session("console").await?.read(async |cx| Pulse::take(cx).await).await?;
+            let taking = async |cx: Context<'_>| Pulse::take(cx, visit.query.get(pulse::BUSINESS)).await;
+            let pulse = visit.session("console").await?.read(taking).await?;
             Ok(content(StatusCode::OK, "text/plain", pulse.to_string()))
         }
 
         path => match (path.strip_prefix("/export/"), visit.session("console").await?) {
             (Some(format), session) => transfer::download(visit, session, format).await,
+            (None, session) if books::is_download(visit) => books::download(visit, session).await,
             (None, session) => signed_in(visit, session).await,
         },
     }
@@ -93,9 +96,10 @@ async fn signed_in(visit: &Visit<'_>, mut session: Session<'_>) -> Result<Respon
     let (started, posted) = (visit.host.now(), posted.as_ref());
     let drawn = session.read(async |cx| {
         let view = View { visit, cx, posted };
-        let (page, pulse) = try_join!(view.route(), Pulse::take(cx))?;
+        let (page, pulse) = try_join!(view.route(), Pulse::take(cx, books::open_business(visit)))?;
         let status = view.problem().map_or(StatusCode::OK, status_of);
-        Ok(visit.respond(status, &page.title, frame::around(&view, &pulse, page.body)))
+        let stylesheet = books::has(visit).then_some(books::STYLESHEET);
+        Ok(visit.respond_styled(status, &page.title, stylesheet, frame::around(&view, &pulse, page.body)))
     });
     let response = drawn.await;
     session.log(frame::current(visit), started, response.as_ref().err());
@@ -129,6 +133,8 @@ impl View<'_> {
             ["notifications"] => notifications::page(self).await,
             ["settings"] => account::settings(self).await,
             ["people"] => account::people(self).await,
+            // Boxed, so that the plan's pages do not carry its state.
+            ["books", rest @ ..] => Box::pin(books::page(self, rest)).await,
             ["more"] => frame::menu(self),
             _ => Err(Error::not_found("There is no such page.")),
         }

@@ -3,10 +3,13 @@
 use std::fmt;
 
 use crate::calls;
+use crate::kernel::business::Role;
 use crate::kernel::prelude::*;
 use crate::plan::reports;
 
 pub const PATH: &str = "/pulse";
+/// The parameter that names a business to watch as well.
+pub const BUSINESS: &str = "business";
 
 pub struct Pulse {
     version: String,
@@ -16,9 +19,12 @@ pub struct Pulse {
 }
 
 impl Pulse {
-    pub async fn take(cx: Context<'_>) -> Result<Self> {
-        let (version, waiting) = cx.load((calls::version(cx.workspace), reports::waiting(cx))).await?;
-        Ok(Self { version, today: cx.today(), waiting })
+    pub async fn take(cx: Context<'_>, business: Option<&str>) -> Result<Self> {
+        let business = business.and_then(|id| cx.caller.business(Some(id), Role::Viewer).ok());
+        let of_books = business.map(|business| calls::version(&business.id));
+        let (own, of_books, waiting) =
+            cx.load((calls::version(cx.workspace), of_books, reports::waiting(cx))).await?;
+        Ok(Self { version: own + &of_books.unwrap_or_default(), today: cx.today(), waiting })
     }
 }
 

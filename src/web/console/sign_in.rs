@@ -3,10 +3,12 @@
 use http::StatusCode;
 use maud::{Markup, html};
 
-use super::{View, actions};
+use super::{View, actions, books};
 use crate::access::links::{self, Link};
 use crate::access::passkeys::{self, Assertion, Passkey};
 use crate::access::sessions;
+use crate::books::audit;
+use crate::kernel::business::Membership;
 use crate::kernel::prelude::*;
 use crate::web::form::with_query;
 use crate::web::http::{Response, content};
@@ -82,15 +84,25 @@ pub(super) async fn with_passkey(visit: &Visit<'_>) -> Result<Response> {
 
 pub(super) async fn with_link(visit: &Visit<'_>) -> Result<Response> {
     let (gate, token) = (visit.host.gate(), visit.query.get("token").unwrap_or_default());
-    let Link { user_name, invitee, .. } = &links::find(&gate, token).await?;
+    let Link { user_name, invitee, grants, .. } = &links::find(&gate, token).await?;
+    let offer = html! {
+        strong { bdi { (user_name) } } " has invited you"
+        @if let Some(business) = grants { " to the books of " strong { bdi { (business.name) } } ", as " (business.role.as_str()) } "."
+    };
+    if let Some(business) = grants
+        && let Some(user) = visit.signed_in().await?
+    {
+        return join(visit, token, &user, business, offer).await;
+    }
+    let home = grants.as_ref().map_or("/".into(), |business| books::home(&business.id));
     let mut problem = None;
     if let Some(form) = &visit.form {
         let spending = async {
             let newcomer = invitee.as_ref().map(|_| form.read(&["name", "timezone"])).transpose()?;
-            links::spend(&gate, token, newcomer, &visit.request.device()).await
+            links::spend(&gate, token, newcomer, &visit.request.device(), audit::joining).await
         };
         match spending.await {
-            Ok(cookie) => return enter(visit, &cookie, "/").await,
+            Ok(cookie) => return enter(visit, &cookie, &home).await,
             Err(error) => problem = Some(error),
         }
     }
@@ -99,7 +111,7 @@ pub(super) async fn with_link(visit: &Visit<'_>) -> Result<Response> {
         form method="post" {
             (visit.csrf())
             @if let Some(invitee) = invitee {
-                p { strong { (user_name) } " has invited you. You get a plan of your own, in a new account." }
+                p { (offer) " You get a plan of your own, in a new account." }
                 label.field { span { "Your name" } input name="name" value=(typed("name").unwrap_or(invitee)) required; }
                 label.field { span { "Time zone" } input name="timezone" value=[typed("timezone")] placeholder="UTC" data-timezone; }
                 button.primary.wide { "Create my account" }
@@ -108,8 +120,37 @@ pub(super) async fn with_link(visit: &Visit<'_>) -> Result<Response> {
                 button.primary.wide { "Sign in" }
             }
         }
+        @if grants.is_some() {
+            h2 { "Already have an account here?" }
+            p.muted { a href=(with_query("/sign-in", [("next", visit.here())])) { "Sign in first" } ", and join with that one." }
+        }
     };
     Ok(visit.sheet(problem.as_ref(), if invitee.is_some() { "Join Daybook" } else { "Welcome" }, body))
+}
+
+/// An invitation to a business, for someone who is signed in.
+async fn join(
+    visit: &Visit<'_>,
+    token: &str,
+    user: &Caller,
+    business: &Membership,
+    offer: Markup,
+) -> Result<Response> {
+    let (home, is_member) =
+        (books::home(&business.id), user.businesses.iter().any(|known| known.id == business.id));
+    if visit.form.is_some() && !is_member {
+        links::accept(&visit.host.gate(), token, user, audit::joining).await?;
+        return Ok(visit.redirect(&home));
+    }
+    let body = html! {
+        p { (offer) }
+        @if is_member {
+            p.notice role="status" { "You belong to it already, so this link stays unused. " a href=(home) { "Open the books" } }
+        } @else {
+            form method="post" { (visit.csrf()) button.primary.wide { "Join as " (user.user_name) } }
+        }
+    };
+    Ok(visit.sheet(None, "Join a business", body))
 }
 
 pub(super) async fn sign_out(visit: &Visit<'_>) -> Result<Response> {

@@ -5,7 +5,7 @@ use maud::{DOCTYPE, Markup, html};
 use super::words;
 use crate::kernel::error::Error;
 
-pub fn document(title: &str, nonce: &str, body: Markup) -> Markup {
+pub fn document(title: &str, nonce: &str, stylesheet: Option<&str>, body: Markup) -> Markup {
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -17,6 +17,7 @@ pub fn document(title: &str, nonce: &str, body: Markup) -> Markup {
                 meta name="robots" content="noindex";
                 title { (title) " · Daybook" }
                 link rel="stylesheet" href="/console.css";
+                @if let Some(path) = stylesheet { link rel="stylesheet" href=(path); }
                 link rel="icon" href="/icon.svg";
                 link rel="apple-touch-icon" href="/icon.png";
                 link rel="manifest" href="/manifest.webmanifest";

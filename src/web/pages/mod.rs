@@ -155,7 +155,22 @@ impl<'a> Visit<'a> {
     }
 
     pub fn respond(&self, status: StatusCode, title: &str, body: Markup) -> Response {
-        content(status, "text/html; charset=utf-8", layout::document(title, &self.nonce, body).into_string())
+        self.respond_styled(status, title, None, body)
+    }
+
+    /// With any stylesheet that it needs besides the console's.
+    pub fn respond_styled(
+        &self,
+        status: StatusCode,
+        title: &str,
+        stylesheet: Option<&str>,
+        body: Markup,
+    ) -> Response {
+        content(
+            status,
+            "text/html; charset=utf-8",
+            layout::document(title, &self.nonce, stylesheet, body).into_string(),
+        )
     }
 
     /// A page by itself, without the console around it.

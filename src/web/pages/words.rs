@@ -16,7 +16,7 @@ pub fn plain(message: &str) -> String {
     capitalized(&text.split_inclusive(". ").filter(|sentence| !is_advice(sentence)).collect::<String>())
 }
 
-/// "dueDate" as "due date", "parentId" as "parent", and "links[0].url" as "links, item 1, url".
+/// "dueDate" as "due date", "parentId" as "parent", "fee_cents" as "fee", and "links[0].url" as "links, item 1, url".
 pub fn field(path: &str) -> String {
     let step = |name: &str| match name.parse::<usize>() {
         Ok(index) => format!("item {}", index.saturating_add(1)),
@@ -24,7 +24,8 @@ pub fn field(path: &str) -> String {
             let spaced = |letter: char| {
                 letter.is_ascii_uppercase().then_some(' ').into_iter().chain([letter.to_ascii_lowercase()])
             };
-            name.strip_suffix("Id").unwrap_or(name).chars().flat_map(spaced).collect()
+            let bare = ["Id", "_id", "_cents"].iter().find_map(|ending| name.strip_suffix(ending));
+            bare.unwrap_or(name).replace('_', " ").chars().flat_map(spaced).collect()
         }
     };
     path.split(['.', '[', ']']).filter(|name| !name.is_empty()).map(step).collect::<Vec<_>>().join(", ")

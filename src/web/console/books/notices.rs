@@ -1,0 +1,118 @@
+//! What a page says of the form that was just posted: that it is done, any warnings, or why it was refused.
+
+use serde_json::Value;
+
+use super::prelude::*;
+use crate::books::record;
+use crate::calls::catalogue;
+use crate::kernel::ids;
+use crate::kernel::teaching::Reason;
+use crate::web::console::View;
+use crate::web::pages::{CSRF_FIELD, Visit};
+
+/// The parameter that carries warnings past a redirect. They are sealed, so that no link can put words on a page.
+pub const WARNED: &str = "warned";
+const MOST_WARNINGS: usize = 4;
+const OVERRIDE: &str = "allow_duplicate";
+
+/// Advice to a tool's caller, and the same to a person.
+const PHRASES: [(&str, &str); 12] = [
+    ("items[0]: ", ""),
+    ("call again with allow_duplicate true", "go on anyway"),
+    ("pass allow_duplicate true", "go on anyway"),
+    (
+        " (list_transactions with uncategorized true), or pass force and a reason",
+        ", or close anyway with a reason",
+    ),
+    (" with its transaction_id", ""),
+    ("with the id ", "which is "),
+    ("with invoice_id ", "on "),
+    ("with bill_id ", "on "),
+    ("fee_cents", "a fee"),
+    ("Pass a posting_date", "On the line's own page, give a date"),
+    ("Call ", "Use "),
+    (" call ", " use "),
+];
+
+/// Empty if there are none.
+pub fn sealed_warnings(visit: &Visit, result: &Value) -> String {
+    let all =
+        result.get("warnings").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
+    let warnings: Vec<_> = all.take(MOST_WARNINGS).collect();
+    let sealed = (!warnings.is_empty()).then(|| visit.host.config().site.seal(WARNED, &warnings));
+    sealed.and_then(Result::ok).unwrap_or_default()
+}
+
+pub fn all(view: &View, business: Option<&str>) -> Markup {
+    let query = &view.visit.query;
+    let done = query.get("did").filter(|_| view.posted.is_none()).and_then(catalogue::find);
+    let warnings = query.get(WARNED).and_then(|sealed| view.cx.site.unseal::<Vec<String>>(WARNED, sealed));
+    html! {
+        @if let Some(error) = view.problem() { (refusal(view, business, error)) }
+        @if let Some(tool) = done {
+            p.notice.good role="status" { (confirmation(tool.about.name)) }
+            @for warning in warnings.iter().flatten() { p.notice.warning role="status" { (told(warning, business)) } }
+        }
+    }
+}
+
+fn confirmation(tool: &str) -> &'static str {
+    match tool.split('_').next().unwrap_or_default() {
+        _ if tool == "create_business" => "Your books are ready.",
+        _ if tool == "mark_bill_received" => "Received, and posted to the books.",
+        _ if tool.ends_with("_paid") => "The payment is recorded.",
+        "create" => "Added.",
+        "finalize" | "issue" => "Issued, and posted to the books.",
+        "approve" => "Approved. It posts when you mark it received.",
+        "categorize" => "Categorized.",
+        "link" | "refund" => "Linked.",
+        "apply" => "The credit is applied.",
+        "unlink" | "unapply" | "reverse" => "Undone.",
+        "void" => "Voided.",
+        "cancel" => "Canceled.",
+        "delete" => "Deleted.",
+        "write" => "Written off.",
+        "close" => "Closed.",
+        "reopen" => "Reopened.",
+        "withdraw" => "Withdrawn.",
+        _ => "Saved.",
+    }
+}
+
+fn refusal(view: &View, business: Option<&str>, error: &Error) -> Markup {
+    let taught = error.taught();
+    let has_advice =
+        matches!(taught.reason_code, Reason::PossibleDuplicate | Reason::PeriodClosed | Reason::InvalidState);
+    let typed = view.visit.form.iter().flat_map(|form| &form.0).filter(|(name, _)| name != CSRF_FIELD);
+    html! {
+        div.notice.bad role="alert" {
+            p { (told(&error.message, business)) }
+            @if has_advice { p { (told(&taught.how_to_fix, business)) } }
+            @if taught.reason_code == Reason::PossibleDuplicate && taught.how_to_fix.contains(OVERRIDE) {
+                (view.buttons(html! {
+                    @for (name, value) in typed { input type="hidden" name=(name) value=(value); }
+                    button.small name=(OVERRIDE) value="true" { "Go on anyway" }
+                }))
+            }
+        }
+    }
+}
+
+/// With each tool under its title, and each id as a link.
+fn told(message: &str, business: Option<&str>) -> Markup {
+    let text =
+        words::plain(&PHRASES.iter().fold(message.to_owned(), |text, (from, to)| text.replace(from, to)));
+    html! {
+        @for piece in text.split_inclusive(' ') {
+            @let word = piece.trim_end_matches([' ', '.', ',']);
+            @if let Some((business, id)) = business.zip(ids::parse(word)) {
+                a href=(record::path(business, Kind::Invoice, &id)) { "this record" }
+            } @else if let Some(tool) = Some(word).filter(|word| word.contains('_')).and_then(catalogue::find) {
+                "“" (tool.about.title()) "”"
+            } @else {
+                (word)
+            }
+            (piece.strip_prefix(word).unwrap_or_default())
+        }
+    }
+}
