@@ -1,10 +1,8 @@
-// Every page, on a phone and a desktop, light and dark. SCREENSHOTS names a folder to save them in.
+// Every page of the plan and the account.
 
-import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
-import axe from "axe-core";
-import { DESKTOP, openDevice, PHONE, press, signedInDevice } from "./support/browser.js";
+import { openDevice, press, signedInDevice } from "./support/browser.js";
+import { inspect } from "./support/inspect.js";
 import { consentUrl } from "./support/oauth.js";
 import { startReceiver } from "./support/receiver.js";
 import { fillPlan, setAgentsToWork } from "./support/sample.js";
@@ -16,34 +14,6 @@ const agent = await server.client("Claude");
 await fillPlan(agent);
 const approval = await setAgentsToWork(server, agent);
 const [owner, stranger] = [await signedInDevice(server), await openDevice()];
-
-async function inspect(page, name) {
-  await page.evaluate(axe.source);
-  for (const [device, viewport] of Object.entries({ phone: PHONE, desktop: DESKTOP })) {
-    for (const colorScheme of ["light", "dark"]) {
-      await page.setViewportSize(viewport);
-      await page.emulateMedia({ colorScheme });
-      const { violations } = await page.evaluate("axe.run()");
-      const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
-      assert.deepEqual(
-        serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-        [],
-        `${name}, ${device}, ${colorScheme}`,
-      );
-      assert.equal(
-        await page.evaluate("document.documentElement.scrollWidth"),
-        viewport.width,
-        `${name} scrolls sideways`,
-      );
-      if (process.env.SCREENSHOTS) {
-        await page.screenshot({
-          path: join(process.env.SCREENSHOTS, `${name}-${device}-${colorScheme}.png`),
-          fullPage: true,
-        });
-      }
-    }
-  }
-}
 
 test("the console's pages are accessible and fit the screen", async () => {
   await press(owner, "Add a passkey");

@@ -4,6 +4,7 @@
 
 mod arguments;
 mod books;
+mod books_console;
 mod calls;
 mod catalogue;
 mod console;

@@ -1,2 +1,2 @@
-mod shop;
+pub mod shop;
 mod worked_month;
