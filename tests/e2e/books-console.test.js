@@ -48,7 +48,8 @@ test("from no business to a paid invoice, and from a statement down to its entry
   ];
   for (const [index, item] of items.entries()) {
     if (index > 0) await press(page, "Add a line");
-    for (const [label, text] of Object.entries(item)) await page.getByRole("textbox", { name: label, exact: true }).last().fill(text);
+    for (const [label, text] of Object.entries(item))
+      await page.getByRole("textbox", { name: label, exact: true }).last().fill(text);
   }
   await inspect(page, "books-new-invoice");
   await press(page, "Save draft");
@@ -130,7 +131,7 @@ test("the other pages are accessible and fit the screen", async () => {
   };
   for (const [name, path] of Object.entries(paths)) {
     assert.equal((await page.goto(home + path)).status(), 200, name);
-    if (!lists.includes(name)) for (const summary of await page.locator("summary").all()) await summary.click();
+    for (const summary of await page.locator("summary").all()) await summary.click();
     await inspect(page, `books-${name}`);
   }
   await page.goto(`${server.url}/inbox`);

@@ -84,7 +84,7 @@ fn form_with(page: &Reply, button: &str) -> Vec<(String, String)> {
                 is_first_option = true;
                 fields.extend(name.map(|name| (name, value.unwrap_or_default())));
             }
-            "textarea" => fields.push((name.unwrap(), unescaped(&inside[1..]))),
+            "textarea" => fields.push((name.unwrap(), unescaped(inside.strip_prefix('\n').unwrap()))),
             "option" if std::mem::take(&mut is_first_option) || tag.ends_with(" selected") => {
                 fields.last_mut().unwrap().1 = value.unwrap_or(unescaped(inside));
             }
@@ -113,7 +113,10 @@ fn post(browser: &Browser, path: &str, page: &Reply, button: &str, typed: &[(&st
         match fields.iter_mut().filter(|(known, _)| known == name).nth(earlier) {
             Some((_, value)) => *value = (*text).into(),
             None => {
-                assert!(page.text.contains(&format!("\"checkbox\" name=\"{name}\" value=\"{text}\"")), "no field {name}");
+                assert!(
+                    page.text.contains(&format!("\"checkbox\" name=\"{name}\" value=\"{text}\"")),
+                    "no field {name}"
+                );
                 fields.push(((*name).into(), (*text).into()));
             }
         }

@@ -18,20 +18,30 @@ fn furnished() -> Office {
     let invoice = shop.invoice_with(&customer, "2027-01-05", contents.clone());
     shop.link(&shop.line_on("1000", day, 2000, MARKUP), &invoice, json!({}));
     let credit = shop.credit_memo(&customer, day, contents.clone());
-    shop.ok("apply_credit_memo", json!({ "credit_memo_id": credit, "invoice_id": invoice, "amount_cents": 100 }));
+    shop.ok(
+        "apply_credit_memo",
+        json!({ "credit_memo_id": credit, "invoice_id": invoice, "amount_cents": 100 }),
+    );
     let bill = shop.bill_with(&vendor, day, with(&contents, json!({ "number": MARKUP })));
     shop.ok("mark_bill_paid", json!({ "bill_id": bill, "amount_cents": 700 }));
     shop.make("create_vendor_credit", with(&contents, json!({ "vendor_id": vendor })));
     shop.make("create_invoice", with(&contents, json!({ "customer_id": customer })));
     shop.file(&shop.line_on("1000", day, -300, MARKUP), "6600");
     shop.line_on("2100", day, 300, MARKUP);
-    let manual = shop.make("create_journal_entry", with(&entry(day, "6600", "1000", 40), json!({ "description": MARKUP })));
+    let manual = shop.make(
+        "create_journal_entry",
+        with(&entry(day, "6600", "1000", 40), json!({ "description": MARKUP })),
+    );
     shop.ok("reverse_journal_entry", json!({ "journal_entry_id": manual, "reason": MARKUP }));
     office
 }
 
 fn links(page: &Reply) -> Vec<String> {
-    page.text.split('<').filter(|tag| tag.starts_with("a ")).filter_map(|tag| attribute(tag, "href")).collect()
+    page.text
+        .split('<')
+        .filter(|tag| tag.starts_with("a "))
+        .filter_map(|tag| attribute(tag, "href"))
+        .collect()
 }
 
 /// Each page that can be reached, once for each set of parameters' names, with the round trips that it took.
@@ -45,7 +55,9 @@ fn crawl(browser: &Browser, home: &str) -> BTreeMap<String, (Reply, u32)> {
         browser.world.db.round_trips.take();
         let page = browser.get(&path);
         assert_eq!(page.status, 200, "{path}: {}", words(&page));
-        waiting.extend(links(&page).into_iter().filter(|link| link.starts_with(home) && !link.ends_with("/export")));
+        waiting.extend(
+            links(&page).into_iter().filter(|link| link.starts_with(home) && !link.ends_with("/export")),
+        );
         seen.insert(key, (page, browser.world.db.round_trips.get()));
     }
     seen
@@ -56,12 +68,24 @@ fn every_page_opens_in_one_round_trip_or_a_records_in_two_and_keeps_text_as_text
     let office = furnished();
     office.owner.get("/books");
     let pages = crawl(&office.owner, &office.home);
-    for ending in ["/edit", "/print", "/statement", "/entries/new", "/vendor-credits/new", "/reports/tax", "/audit", "/search"] {
+    for ending in [
+        "/edit",
+        "/print",
+        "/statement",
+        "/entries/new",
+        "/vendor-credits/new",
+        "/reports/tax",
+        "/audit",
+        "/search",
+    ] {
         assert!(pages.keys().any(|path| path.ends_with(ending)), "{ending} was not reached");
     }
     for (path, (page, round_trips)) in &pages {
         assert!(*round_trips <= if path.contains("/records/") { 2 } else { 1 }, "{path} took {round_trips}");
-        assert!(!page.text.contains("<i>") && !page.text.contains("\"x\"") && !page.text.contains("style="), "{path}");
+        assert!(
+            !page.text.contains("<i>") && !page.text.contains("\"x\"") && !page.text.contains("style="),
+            "{path}"
+        );
         assert!(page.text.contains("/books.css") && !words(page).contains("cannot be shown"), "{path}");
     }
     assert!(!office.owner.get("/").text.contains("/books.css"));
@@ -72,13 +96,22 @@ fn each_role_is_shown_only_the_forms_that_it_can_use() {
     let office = furnished();
     let tools = |browser: &Browser| {
         let pages = crawl(browser, &office.home).into_values();
-        let of_page = |(page, _): (Reply, _)| page.text.split("name=\"do\" value=\"").skip(1).map(|rest| rest.split(['?', '"']).next().unwrap().to_owned()).collect::<Vec<_>>();
+        let of_page = |(page, _): (Reply, _)| {
+            page.text
+                .split("name=\"do\" value=\"")
+                .skip(1)
+                .map(|rest| rest.split(['?', '"']).next().unwrap().to_owned())
+                .collect::<Vec<_>>()
+        };
         pages.flat_map(of_page).collect::<std::collections::BTreeSet<_>>()
     };
     let (viewer, member) = (office.colleague("Vi", "viewer"), office.colleague("Mo", "member"));
     assert_eq!(tools(&viewer), [].into());
     let (of_admin, of_member) = (tools(&office.owner), tools(&member));
-    assert_eq!(of_admin.difference(&of_member).collect::<Vec<_>>(), ["close_period", "invite_member", "set_business_member", "update_business"]);
+    assert_eq!(
+        of_admin.difference(&of_member).collect::<Vec<_>>(),
+        ["close_period", "invite_member", "set_business_member", "update_business"]
+    );
 
     let before = office.shop.world.db.dump();
     assert_eq!(viewer.get(&office.at("invoices/new")).status, 403);
@@ -86,7 +119,10 @@ fn each_role_is_shown_only_the_forms_that_it_can_use() {
     assert_eq!(member.act(&office.home, "update_business?name=X").status, 403);
     assert_eq!(office.shop.world.db.dump(), before);
     let export = viewer.get(&office.at("export"));
-    assert!(export.header("content-disposition").ends_with(".beancount\"") && export.text.contains("Assets:1000-Checking"));
+    assert!(
+        export.header("content-disposition").ends_with(".beancount\"")
+            && export.text.contains("Assets:1000-Checking")
+    );
 }
 
 #[test]
@@ -97,14 +133,20 @@ fn nothing_of_a_business_is_found_by_others_or_through_another_business() {
     let other = office.owner.done("/books", "Create business", &[("name", "Second")]);
     for path in crawl(&office.owner, &office.home).keys().chain([&office.at("export")]) {
         assert_eq!(outsider.get(path).status, 404, "{path}");
-        if ["/records/", "/entries/0", "/accounts/", "record=", "contact="].iter().any(|part| path.contains(part)) {
+        if ["/records/", "/entries/0", "/accounts/", "record=", "contact="]
+            .iter()
+            .any(|part| path.contains(part))
+        {
             assert_eq!(outsider.get(&path.replacen(&office.home, &own, 1)).status, 404, "{path}");
             assert_eq!(office.owner.get(&path.replacen(&office.home, &other, 1)).status, 404, "{path}");
         }
     }
     let before = office.shop.world.db.dump();
     assert_eq!(outsider.act(&office.home, "create_customer?name=X").status, 404);
-    assert_eq!(outsider.act(&own, &format!("create_customer?name=X&business_id={}", text(&office.shop.id))).status, 404);
+    assert_eq!(
+        outsider.act(&own, &format!("create_customer?name=X&business_id={}", text(&office.shop.id))).status,
+        404
+    );
     assert_eq!(Browser::new(&office.shop.world).get(&office.at("export")).status, 303);
     assert_eq!(office.shop.world.db.dump(), before);
 }
@@ -128,7 +170,9 @@ fn every_address_that_a_search_gives_opens() {
 fn a_statements_figure_leads_to_postings_that_come_to_it() {
     let office = Office::new();
     let customer = office.shop.customer("Acme");
-    for (day, amount) in [("2026-12-20", 700), ("2027-01-05", 20_000), ("2027-02-05", 3_000), ("2027-03-05", 450)] {
+    for (day, amount) in
+        [("2026-12-20", 700), ("2027-01-05", 20_000), ("2027-02-05", 3_000), ("2027-03-05", 450)]
+    {
         office.shop.invoice(&customer, day, amount);
     }
     for (report, figure) in [
@@ -139,34 +183,52 @@ fn a_statements_figure_leads_to_postings_that_come_to_it() {
     ] {
         let page = office.owner.get(&office.at(&format!("reports/{report}")));
         assert_says(&page, figure);
-        let (before, _) = page.text.rsplit_once(&format!(">{figure}</a>")).or(page.text.rsplit_once("><bdi>Total")).unwrap();
+        let (before, _) = page
+            .text
+            .rsplit_once(&format!(">{figure}</a>"))
+            .or(page.text.rsplit_once("><bdi>Total"))
+            .unwrap();
         let path = attribute(before.rsplit_once('<').unwrap().1, "href").unwrap();
         assert_says(&office.owner.get(&path), &format!("Closing balance {figure}"));
     }
     assert_says(&office.owner.get(&office.at("reports/profit?basis=cash")), "Net profit $0.00");
     assert_says(&office.owner.get(&office.at("reports/profit?start_date=2028-01-01")), "after its end");
     let overview = office.owner.get(&office.home);
-    assert_says(&overview, "Profit this year $234.50 Owed to you $241.50 You owe $0.00 Needs attention 3 invoices overdue $237.00");
-    assert_says(&overview, "Feb 2027 $30.00 $0.00 $30.00 $0.00");
+    assert_says(
+        &overview,
+        "Profit this year $234.50 Owed to you $241.50 You owe $0.00 Needs attention 3 invoices overdue $237.00",
+    );
+    assert_says(&overview, "Feb 2027 $0.00 $30.00 $30.00 $0.00");
     assert_says(&overview, "Not yet due $4.50 1–30 days late $30.00 31–60 days late $207.00");
 }
 
 #[test]
 fn a_printable_invoice_has_the_business_and_each_rate() {
-    let office = Office::of(Shop::with(json!({ "address": "12 Mill Lane", "tax_id": "GB123", "payment_instructions": "IBAN 42" })));
+    let office = Office::of(Shop::with(
+        json!({ "address": "12 Mill Lane", "tax_id": "GB123", "payment_instructions": "IBAN 42" }),
+    ));
     let item = |price, rate| json!({ "description": "Work", "unit_price_cents": price, "tax_rate": rate });
     let contents = json!({ "line_items": [item(1000, 20), item(500, 20), item(2000, 5)] });
     let invoice = office.shop.invoice_with(&office.shop.customer("Acme"), "2027-03-01", contents);
     let page = office.owner.get(&format!("{}/print", office.record(&invoice)));
-    assert_says(&page, "Invoice Fern Studio 12 Mill Lane Tax ID GB123 To Acme Number INV-0001 Issued 1 Mar 2027 Due 31 Mar 2027");
-    assert_says(&page, "Before tax $35.00 Tax at 20% on $15.00 $3.00 Tax at 5% on $20.00 $1.00 Total, USD $39.00 How to pay IBAN 42");
+    assert_says(
+        &page,
+        "Invoice Fern Studio 12 Mill Lane Tax ID GB123 To Acme Number INV-0001 Issued 1 Mar 2027 Due 31 Mar 2027",
+    );
+    assert_says(
+        &page,
+        "Before tax $35.00 Tax at 20% on $15.00 $3.00 Tax at 5% on $20.00 $1.00 Total, USD $39.00 How to pay IBAN 42",
+    );
 }
 
 #[test]
 fn a_long_list_is_paged_with_its_filters_and_stays_small() {
     let office = Office::new();
     let line = |number: i64| json!({ "date": "2027-03-01", "amount_cents": -number, "description": format!("Fuel {number}.") });
-    office.shop.ok("create_transactions", json!({ "ledger_id": "1000", "items": (1..=45).map(line).collect::<Vec<_>>() }));
+    office.shop.ok(
+        "create_transactions",
+        json!({ "ledger_id": "1000", "items": (1..=45).map(line).collect::<Vec<_>>() }),
+    );
     office.shop.line("2027-02-01", 5);
     let (mut next, mut sizes) = (Some(office.at("bank?search=fuel")), Vec::new());
     while let Some(path) = next {

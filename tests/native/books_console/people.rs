@@ -3,7 +3,11 @@
 use super::*;
 
 fn invite(office: &Office, admin: &Browser, role: &str) -> String {
-    between(&admin.fill(&office.at("people"), "Make a link", &[("name", "Robin"), ("role", role)]).text, "<pre>", "</pre>")
+    between(
+        &admin.fill(&office.at("people"), "Make a link", &[("name", "Robin"), ("role", role)]).text,
+        "<pre>",
+        "</pre>",
+    )
 }
 
 fn roles(office: &Office) -> Value {
@@ -28,8 +32,14 @@ fn a_stranger_becomes_a_user_and_a_member_once() {
     office.shop.customer("Acme");
     let feed = office.shop.ok("get_activity_feed", json!({ "limit": 200 }));
     assert_eq!(feed["total"], feed["items"].as_array().unwrap().len());
-    assert_has(&feed["items"][1], json!({ "tool": "accept_invitation", "user_name": "Robin", "label": "Member Robin" }));
-    assert_eq!(feed["items"][0]["change_id"].as_i64(), feed["items"][1]["change_id"].as_i64().map(|id| id + 1));
+    assert_has(
+        &feed["items"][1],
+        json!({ "tool": "accept_invitation", "user_name": "Robin", "label": "Member Robin" }),
+    );
+    assert_eq!(
+        feed["items"][0]["change_id"].as_i64(),
+        feed["items"][1]["change_id"].as_i64().map(|id| id + 1)
+    );
 }
 
 #[test]
@@ -40,7 +50,10 @@ fn a_user_who_is_signed_in_accepts_it_by_a_post_and_stays_who_they_are() {
     assert_eq!((user.get(&link).status, user.get(&office.home).status), (200, 404));
     assert_says(&user.fill(&link, "Join as Sam", &[]), "Overview");
     assert_eq!(roles(&office), json!({ "Owner": "admin", "Sam": "member" }));
-    assert_eq!((&*user.cookies.borrow(), user.world.db.count("users"), user.get(&link).status), (&cookies, 2, 404));
+    assert_eq!(
+        (&*user.cookies.borrow(), user.world.db.count("users"), user.get(&link).status),
+        (&cookies, 2, 404)
+    );
 }
 
 #[test]
@@ -75,14 +88,28 @@ fn only_an_admin_in_person_invites_or_withdraws() {
     invite(&office, &office.owner, "viewer");
     let (business, db) = (text(&office.shop.id), &office.shop.world.db);
     let id = db.json("SELECT json_quote(id) FROM links").remove(0);
-    for (browser, status) in [(office.colleague("Mo", "member"), 403), (office.colleague("Out", "none"), 404)] {
-        assert_eq!(browser.act("/books", &format!("invite_member?businessId={business}&name=X&role=admin")).status, status);
+    for (browser, status) in [(office.colleague("Mo", "member"), 403), (office.colleague("Out", "none"), 404)]
+    {
+        assert_eq!(
+            browser.act("/books", &format!("invite_member?businessId={business}&name=X&role=admin")).status,
+            status
+        );
         let own = id_in(&browser.done("/books", "Create business", &[("name", "Own")]));
         for (business, status) in [(business, status), (text(&own), 404)] {
-            assert_eq!(browser.act("/books", &format!("withdraw_member_invitation?businessId={business}&id={}", text(&id))).status, status);
+            assert_eq!(
+                browser
+                    .act(
+                        "/books",
+                        &format!("withdraw_member_invitation?businessId={business}&id={}", text(&id))
+                    )
+                    .status,
+                status
+            );
         }
     }
-    let by_key = office.shop.raw_call("invite_member", json!({ "businessId": business, "name": "X", "role": "admin" }));
+    let by_key = office
+        .shop
+        .raw_call("invite_member", json!({ "businessId": business, "name": "X", "role": "admin" }));
     assert!(by_key.json["error"].is_object(), "{}", by_key.text);
     assert_eq!(db.count("links"), 1);
 }
@@ -100,7 +127,10 @@ fn a_newcomer_has_no_more_api_access_than_whoever_invited_them() {
 #[test]
 fn an_admin_may_leave_unless_they_are_the_last() {
     let office = Office::new();
-    assert_says(&office.owner.fill(&office.at("people"), "Set", &[("role", "none")]), "A business needs an admin.");
+    assert_says(
+        &office.owner.fill(&office.at("people"), "Set", &[("role", "none")]),
+        "A business needs an admin.",
+    );
     office.colleague("Zoe", "admin");
     assert_eq!(office.owner.done(&office.at("people"), "Set", &[("role", "none")]), "/books");
     assert_eq!(office.owner.get(&office.home).status, 404);

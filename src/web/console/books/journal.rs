@@ -39,7 +39,7 @@ pub fn outline(outline: &Outline, whole: Option<&String>) -> Markup {
     let is_tabled =
         |line: &&str| entries.iter().any(|entry| line.starts_with(&format!("{}: Dr ", entry.date)));
     html! {
-        ul.plain { @for line in outline.summary.lines().filter(|line| !is_tabled(line)) { li { (line) } } }
+        p.prose { (outline.summary.lines().filter(|line| !is_tabled(line)).collect::<Vec<_>>().join("\n")) }
         @if let Some(currency) = outline.currency { @for entry in entries.iter().take(shown) {
             (postings(entry, currency, Some(html! { strong { (date(entry.date)) } " " bdi { (entry.description) } }), |_| None))
         } }

@@ -107,9 +107,9 @@ impl Editing<'_> {
         let [(code, rate, _)] = only.unwrap_or_default();
         self.desk.form(("categorize_transaction", &[("transaction_id", &self.line.id)]), |fields| {
             html! { section.card {
-                div.pairs {
+                div.pairs.uneven {
                     (fields.ledger("Category", "ledger_id", &code, categories(self.chart, self.line)))
-                    (fields.number("Tax included, %", "tax_rate", &rate, "None"))
+                    (fields.number("Tax in it, %", "tax_rate", &rate, "None"))
                 }
                 (self.posting_date(fields))
                 button.primary { "Categorize" }

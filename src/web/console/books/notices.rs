@@ -15,8 +15,8 @@ pub const WARNED: &str = "warned";
 const MOST_WARNINGS: usize = 4;
 const OVERRIDE: &str = "allow_duplicate";
 
-/// Advice to a tool's caller, and the same to a person.
-const PHRASES: [(&str, &str); 12] = [
+/// Advice to a tool's caller, and the same to a person. They are replaced in this order.
+const PHRASES: [(&str, &str); 15] = [
     ("items[0]: ", ""),
     ("call again with allow_duplicate true", "go on anyway"),
     ("pass allow_duplicate true", "go on anyway"),
@@ -26,9 +26,12 @@ const PHRASES: [(&str, &str); 12] = [
     ),
     (" with its transaction_id", ""),
     ("with the id ", "which is "),
-    ("with invoice_id ", "on "),
-    ("with bill_id ", "on "),
-    ("fee_cents", "a fee"),
+    ("link_bill_payment with bill_id", "link_invoice_payment with invoice_id"),
+    ("Call link_invoice_payment with invoice_id", "Link the line to"),
+    ("call link_invoice_payment with invoice_id", "link the line to"),
+    ("and fee_cents", "with a fee"),
+    ("a whole number from 1 to 10000000000000", "more than nothing"),
+    ("a whole number from -10000000000000 to 10000000000000", "an amount"),
     ("Pass a posting_date", "On the line's own page, give a date"),
     ("Call ", "Use "),
     (" call ", " use "),

@@ -1,6 +1,6 @@
 //! Amounts, quantities and rates as people type them. What could be read in two ways is refused.
 
-use crate::books::money::{Cents, MOST};
+use crate::books::money::{Cents, Decimal, MOST};
 use crate::kernel::prelude::*;
 
 const DECIMAL_PLACES: u32 = 4;
@@ -13,22 +13,13 @@ type Complaint = String;
 /// In minor units. It may have a sign, and the symbol or the code of this currency.
 pub fn amount(typed: &str, currency: Currency) -> Result<Cents> {
     let text = typed.trim().to_uppercase();
-    let units = [currency.to_string(), currency.symbol().to_uppercase()];
-    let bare = |text: &'_ str| -> String {
-        let stripped = units.iter().find_map(|unit| text.strip_prefix(unit).or(text.strip_suffix(unit)));
-        stripped.unwrap_or(text).trim().into()
-    };
     // The sign may come before the unit or after it.
     let (sign, size) = match signed(&text) {
-        (1, _) => {
-            let text = bare(&text);
-            let (sign, size) = signed(&text);
-            (sign, size.to_owned())
-        }
-        (sign, size) => (sign, bare(size)),
+        (1, _) => signed(without_unit(&text, currency)),
+        (sign, size) => (sign, without_unit(size, currency)),
     };
     let example = currency.plain(123_450);
-    let size = scaled(&size, currency.exponent()).map_err(|complaint| {
+    let size = scaled(size, currency.exponent()).map_err(|complaint| {
         Error::invalid(format!(
             "“{}” {complaint}. Write an amount in {currency} as {example}.",
             excerpt(typed.trim())
@@ -43,7 +34,18 @@ pub fn decimal(typed: &str) -> Result<String> {
         scaled(typed.trim().trim_end_matches('%').trim_end(), DECIMAL_PLACES).map_err(|complaint| {
             Error::invalid(format!("“{}” {complaint}. Write it as 2 or 2.5.", excerpt(typed.trim())))
         })?;
-    Ok(crate::books::money::Decimal::<0>(size).to_string())
+    Ok(Decimal::<MOST>(size).to_string())
+}
+
+/// The point in "kr.12" may be the symbol's, and the kwacha's K in "12K" may mean thousands, so those stay.
+fn without_unit(text: &str, currency: Currency) -> &str {
+    let stripped = [currency.to_string(), currency.symbol().to_uppercase()].into_iter().find_map(|unit| {
+        let leading = text
+            .strip_prefix(&unit)
+            .filter(|rest| !(unit.ends_with(char::is_alphabetic) && rest.starts_with('.')));
+        leading.or(text.strip_suffix(&unit).filter(|_| !matches!(unit.as_str(), "K" | "M")))
+    });
+    stripped.unwrap_or(text).trim()
 }
 
 fn signed(text: &str) -> (i64, &str) {
@@ -72,8 +74,7 @@ fn at_decimal_mark(text: &str, places: u32) -> Result<(&str, &str), Complaint> {
     let Some(mark) = text.chars().rfind(|letter| matches!(letter, '.' | ',')) else { return Ok((text, "")) };
     let (whole, fraction) = text.rsplit_once(mark).unwrap_or((text, ""));
     let may_be_thousands = fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
-    // In "1,234" and "1.234" a mark is taken as Daybook writes it, and then only if the other reading is
-    // impossible or the text is just what Daybook would show.
+    // "1,234" is taken only where it cannot have three decimals, and "1.234" only where Daybook itself writes so.
     match (mark, places >= 3) {
         _ if whole.contains(mark) => Ok((text, "")),
         _ if !may_be_thousands => Ok((whole, fraction)),

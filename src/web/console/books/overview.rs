@@ -118,11 +118,11 @@ fn by_month(desk: &Desk, months: &[Month]) -> Markup {
         }
         details.card {
             summary { "The figures by month" }
-            (table("Figures by month", &["Month", "Revenue", "Expenses", "Profit", "Cash"], html! {
+            (table("Figures by month", &["Month", "Cash", "Profit", "Revenue", "Expenses"], html! {
                 @for Month { profit, closing_cash_cents, .. } in months.iter().rev() {
                     tr {
                         th scope="row" { a href=(desk.over("reports/profit", profit.span)) { (profit.span.start_date.date().format("%b %Y")) } }
-                        @for amount in [profit.revenue_cents, profit.expenses_cents, profit.net_profit_cents, *closing_cash_cents] { td { (desk.money(amount)) } }
+                        @for amount in [*closing_cash_cents, profit.net_profit_cents, profit.revenue_cents, profit.expenses_cents] { td { (desk.money(amount)) } }
                     }
                 }
             }))
