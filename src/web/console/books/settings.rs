@@ -36,7 +36,7 @@ pub fn basics(fields: &Fields, name: &str, currency: Currency, zone: Zone, fisca
     html! {
         (fields.input("text", "Business name", "name", name))
         div.pairs {
-            (fields.input("text", "Currency, as USD or EUR", "currency", &currency.to_string()))
+            (fields.input("text", "Currency code", "currency", &currency.to_string()))
             (fields.select("Fiscal year starts in", "fiscal_year_start", &fiscal_year_start.to_string(), (1..=12).map(|month: u32| (month.to_string(), month_name(month)))))
         }
         (fields.zone(zone))
@@ -97,14 +97,14 @@ pub async fn months(desk: &Desk<'_>) -> Result<Sheet> {
         div.actions {
             @if !open.is_empty() {
                 (desk.action("Close months", ("close_period", &[]), |fields| html! {
-                    div.pairs { (fields.select("Close all through", "period_end", "", open)) (fields.input("text", "Reason, if any", "reason", "")) }
+                    (fields.select("Close all through", "period_end", "", open)) (fields.input("text", "Reason, if any", "reason", ""))
                     (fields.checkbox("Close anyway if lines are uncategorized, for that reason", "force", "true", false))
                     button.primary { "Close" }
                 }))
             }
             @if !closed.is_empty() {
                 (desk.action("Reopen months", ("reopen_period", &[]), |fields| html! {
-                    div.pairs { (fields.select("Reopen all from", "period_end", "", closed)) (fields.input("text", "Reason to reopen", "reason", "")) }
+                    (fields.select("Reopen all from", "period_end", "", closed)) (fields.input("text", "Reason to reopen", "reason", ""))
                     button.danger { "Reopen" }
                 }))
             }

@@ -87,8 +87,8 @@ pub async fn cash_flow(desk: &Desk<'_>) -> Result<(Period, Markup)> {
     let lines = Lines { desk, span: report.span };
     let rows = html! {
         (lines.plain("", "Cash at the start", report.opening_cash_cents))
-        (lines.section("Operating", html! { (lines.profit("Net profit", report.net_profit_cents)) (lines.ledgers(&report.operating)) }, report.operating_cents))
-        @for (title, rows, total) in [("Investing", &report.investing, report.investing_cents), ("Financing", &report.financing, report.financing_cents)] {
+        (lines.section("Operating activities", html! { (lines.profit("Net profit", report.net_profit_cents)) (lines.ledgers(&report.operating)) }, report.operating_cents))
+        @for (title, rows, total) in [("Investing activities", &report.investing, report.investing_cents), ("Financing activities", &report.financing, report.financing_cents)] {
             @if !rows.is_empty() { (lines.section(title, lines.ledgers(rows), total)) }
         }
         (lines.plain("total", "Change in cash", report.net_change_cents))
