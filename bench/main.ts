@@ -3,73 +3,25 @@
 import { parseArgs } from "node:util";
 import { build } from "../scripts/lib/build.ts";
 import { fail } from "../scripts/lib/process.ts";
+import { surveyBooks } from "./books/survey.ts";
 import { type Exchange, page, rest, rpc, upload } from "./client.ts";
 import { FILES, type Sample, samples } from "./data.ts";
+import { alternate, measure, type Result } from "./measure.ts";
 import { ALONE, COMPARED, MIX, type Row } from "./rows.ts";
 import { type Cost, type Daybook, type Server, startBaseline, startDaybook, startFloor } from "./servers.ts";
 
 const GOAL = { mean: 2, row: 1.3 };
 const CLIENTS = 16;
 
-interface Result extends Partial<Cost> {
-  name: string;
-  daybookMs: number;
-  baselineMs?: number;
-  floorMs?: number;
-  peakMegabytes?: number;
-}
-
-type Requests = (n: number) => Exchange;
-
-function median(values: number[]): number {
-  return Number(values.toSorted((a, b) => a - b)[values.length >> 1].toFixed(3));
-}
-
 /** Each answer of each row that has no peer. */
 const answers = new Map<string, string[]>();
 
-function requestsOf(row: Row, tasks: Sample[], { agentId, webhookId }: Daybook): Requests {
+function requestsOf(row: Row, tasks: Sample[], { agentId, webhookId }: Daybook): (n: number) => Exchange {
   const resultOf = <T>(name: string, n: number): T =>
     JSON.parse(answers.get(name)?.[n] ?? "").result.structuredContent;
   const open = tasks.flatMap((task, index) => (task.doneDaysAgo === undefined ? [`#${index + 1}`] : []));
   // A prime stride spreads the calls over the whole table.
   return (n) => row(n, (index) => open[(index * 7919) % open.length], { agentId, webhookId, resultOf });
-}
-
-/** Each server's median. They take turns, so that whatever else the machine does falls on both. */
-async function alternate(
-  servers: Server[],
-  rounds: number,
-  time: (server: Server, n: number) => Promise<number>,
-): Promise<number[]> {
-  const times = new Map(servers.map((server) => [server, [] as number[]]));
-  const deadline = performance.now() + 20_000;
-  const turn = Math.ceil(rounds / 30);
-  for (let first = 0; first < rounds && performance.now() < deadline; first += turn) {
-    for (const [server, all] of times) {
-      for (let n = first; n < first + turn; n++) all.push(await time(server, n));
-    }
-  }
-  // The first third warms up.
-  return [...times.values()].map((all) => median(all.slice(all.length / 3)));
-}
-
-async function measure(
-  name: string,
-  servers: [Daybook, ...Server[]],
-  requests: Requests,
-  rounds: number,
-  texts?: string[],
-): Promise<Result> {
-  const time = async (server: Server, n: number): Promise<number> => {
-    const { ms, text } = await server.send(requests(n));
-    texts?.push(text);
-    return ms;
-  };
-  const [daybookMs, baselineMs, floorMs] = await alternate(servers, rounds, time);
-  const { text, ...cost } = await servers[0].cost(requests(rounds));
-  texts?.push(text);
-  return { name, daybookMs, baselineMs, floorMs, ...cost };
 }
 
 /** Milliseconds a call, with every client busy. Its cost is that of its dearest call. */
@@ -155,19 +107,26 @@ async function* inBulk(folder: string): AsyncGenerator<Result> {
 }
 
 function line(...[name, ...figures]: (string | number | undefined)[]): string {
-  return `${name}`.padEnd(36) + figures.map((figure) => `${figure ?? ""}`.padStart(13)).join("");
+  return `${name}`.padEnd(48) + figures.map((figure) => `${figure ?? ""}`.padStart(13)).join("");
 }
 
-const { values: flags } = parseArgs({ options: { json: { type: "boolean" }, quick: { type: "boolean" } } });
+const flag = { type: "boolean" } as const;
+const { values: flags } = parseArgs({ options: { json: flag, quick: flag, only: { type: "string" } } });
 const print = flags.json ? console.error : console.log;
 const folder = build("release");
-const runs = [compare(folder, 1000)];
-if (!flags.quick)
-  runs.push(compare(folder, 100_000), survey(folder, 1000), survey(folder, 10_000), inBulk(folder));
+const parts: Record<string, AsyncGenerator<Result>[]> = {
+  compared: [compare(folder, 1000), compare(folder, 100_000)],
+  plan: [survey(folder, 1000), survey(folder, 10_000), inBulk(folder)],
+  books: [surveyBooks(folder, 10_000), surveyBooks(folder, 1_000_000)],
+};
+const chosen = flags.only ? parts[flags.only] : Object.values(parts).flat();
+const runs = flags.quick
+  ? parts.compared.slice(0, 1)
+  : (chosen ?? fail(`--only takes ${Object.keys(parts).join(", ")}.`));
 
 print(
   line(
-    "call @tasks",
+    "call @tasks or postings",
     "Daybook ms",
     "baseline ms",
     "times faster",
@@ -199,7 +158,8 @@ for (const run of runs) {
 }
 const ratios = results.flatMap(({ daybookMs, baselineMs }) => (baselineMs ? [baselineMs / daybookMs] : []));
 const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
-print(
-  `\nGeometric mean ${mean.toFixed(2)}× (goal ${GOAL.mean}×); worst row ${Math.min(...ratios).toFixed(2)}× (goal ${GOAL.row}×).`,
-);
+if (ratios.length > 0)
+  print(
+    `\nGeometric mean ${mean.toFixed(2)}× (goal ${GOAL.mean}×); worst row ${Math.min(...ratios).toFixed(2)}× (goal ${GOAL.row}×).`,
+  );
 if (flags.json) console.log(JSON.stringify(results, null, 2));

@@ -90,7 +90,7 @@ impl Newcomer {
 }
 
 /// The statements by which a business records that someone has joined it.
-pub type Witness = fn(&Gate, &str, &Member) -> Result<[Sql; 2]>;
+pub type Witness = fn(&Gate, &str, &Member) -> Result<Vec<Sql>>;
 
 impl Link {
     fn admitting(&self, gate: &Gate, user_id: &str, name: &str, witness: Witness) -> Result<Vec<Sql>> {

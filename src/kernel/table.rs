@@ -56,8 +56,9 @@ impl Table {
         let added = self.sums.iter().map(|name| format!("{name} = {name} + excluded.{name}"));
         let updates = replaced.chain(added).collect::<Vec<_>>().join(", ");
         let (names, values) = (names.join(", "), values.join(", "));
+        // The limit keeps the subquery apart, or each row would be rendered afresh for every column.
         let insert = format!(
-            "INSERT INTO {} (workspace_id, {names}) SELECT ?1, {values} FROM json_each(?2)",
+            "INSERT INTO {} (workspace_id, {names}) SELECT ?1, {values} FROM (SELECT value FROM json_each(?2) LIMIT -1)",
             self.name
         );
         if updates.is_empty() {

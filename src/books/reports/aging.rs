@@ -1,5 +1,6 @@
 //! What is owed on a day, by how long it is overdue. Only documents that were still open then are read.
 
+use super::Heading;
 use crate::books::documents::Party;
 use crate::books::prelude::*;
 use crate::books::record;
@@ -16,7 +17,7 @@ pub struct Aged {
     pub days_31_60_cents: Cents,
     pub days_61_90_cents: Cents,
     pub days_91_plus_cents: Cents,
-    /// Negative.
+    /// Negative for a credit.
     pub unapplied_cents: Cents,
     pub total_cents: Cents,
 }
@@ -32,7 +33,9 @@ impl Aged {
 pub fn open_documents(workspace: &str, party: Party, contact: Option<&str>, as_of: Day) -> Sql {
     let (debt, credit) = (party.debt().kind(), party.credit().kind());
     let index = if contact.is_some() { "records_by_contact" } else { "records_open" };
-    let from = record::among(workspace, index, &[debt, credit]).and([sql!("open_until > ?", as_of)]);
+    // The last day stands for never.
+    let settled_by = as_of.min(Day::LAST.plus(-1).unwrap_or(as_of));
+    let from = record::among(workspace, index, &[debt, credit]).and([sql!("open_until > ?", settled_by)]);
     let all = sql!(
         "SELECT id, contact_id, CAST(julianday(?) - julianday(due) AS INTEGER) AS days_late, iif(kind = ?, 1, -1) *
            iif(moves ->> '$[#-1][0]' <= ?, amount, (SELECT sum(value ->> 1) FROM json_each(moves) WHERE value ->> 0 <= ?)) AS owed",
@@ -55,8 +58,9 @@ fn aged() -> String {
         "days_late BETWEEN 61 AND 90",
         "days_late > 90",
     ];
-    let filters =
-        when.map(|when| format!("owed > 0 AND {when}")).into_iter().chain(["owed < 0".into(), "true".into()]);
+    // A credit has no due date, even while a refund from before it makes it owed to us.
+    let rest = ["owed < 0 OR days_late IS NULL".into(), "true".into()];
+    let filters = when.map(|when| format!("owed > 0 AND {when}")).into_iter().chain(rest);
     format!(
         "json_array({})",
         filters
@@ -74,6 +78,9 @@ pub fn of_contact(workspace: &str, party: Party, id: &str, as_of: Day) -> Query<
 
 #[derive(Serialize, JsonSchema)]
 pub struct Aging {
+    #[serde(flatten)]
+    heading: Heading,
+
     pub as_of: Day,
     pub currency: Currency,
     #[serde(flatten)]
@@ -106,6 +113,7 @@ impl Aging {
             cx.load(query.one::<(Aged, usize, Vec<(String, String, Aged)>)>()).await?;
         let contacts = contacts.into_iter().map(|(id, name, aged)| AgedContact { id, name, aged }).collect();
         Ok(Self {
+            heading: Heading::of(cx)?,
             as_of,
             currency: cx.business()?.currency,
             overdue_cents: totals.overdue(),

@@ -91,7 +91,8 @@ fn question(view: &View, request: &Previewed, is_whole: bool) -> Markup {
         @if let (Some(number), Some(title), true) = (approval.number, &approval.task_title, changes.is_empty()) {
             p { a href={ "/tasks/" (number) } { "#" (number) " " (words::shortened(title, 120)) } }
         }
-        @if let Some(detail) = &approval.detail {
+        // With an outline, the detail is its summary.
+        @if let Some(detail) = approval.detail.as_ref().filter(|_| outline.is_none()) {
             p.prose { (words::shortened(detail, if is_whole { usize::MAX } else { 400 })) }
         }
         @if !changes.is_empty() { ol.timeline { @for change in changes { li { (teller.preview(change, is_whole)) } } } }

@@ -98,6 +98,9 @@ fn a_bill_is_approved_received_and_paid_from_its_line() {
     assert_eq!(shop.ok("list_bills", json!({}))["total"], 2);
 
     owner.done(&page, "Approve", &[]);
+    let approved = owner.get(&office.at("bills?show=forecasted"));
+    assert!(form_with(&approved, "Show").contains(&("show".into(), "forecasted".into())));
+    assert_eq!(approved.text.matches("<li>").count(), 1);
     assert_says(&owner.fill(&page, "Mark received", &[]), "has no ledger");
     owner.done(&page, "Mark received", &[("ledger_id", "6300")]);
     let line = office.record(&shop.line(TODAY, -10_000));

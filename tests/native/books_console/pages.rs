@@ -106,11 +106,12 @@ fn each_role_is_shown_only_the_forms_that_it_can_use() {
         pages.flat_map(of_page).collect::<std::collections::BTreeSet<_>>()
     };
     let (viewer, member) = (office.colleague("Vi", "viewer"), office.colleague("Mo", "member"));
-    assert_eq!(tools(&viewer), [].into());
+    assert_eq!(Vec::from_iter(tools(&viewer)), ["set_business_member"], "only to leave");
+    assert!(!member.get(&office.at("people")).text.contains("<select"));
     let (of_admin, of_member) = (tools(&office.owner), tools(&member));
     assert_eq!(
         of_admin.difference(&of_member).collect::<Vec<_>>(),
-        ["close_period", "invite_member", "set_business_member", "update_business"]
+        ["close_period", "invite_member", "update_business"]
     );
 
     let before = office.shop.world.db.dump();

@@ -125,8 +125,10 @@ fn a_newcomer_has_no_more_api_access_than_whoever_invited_them() {
 }
 
 #[test]
-fn an_admin_may_leave_unless_they_are_the_last() {
+fn anyone_may_leave_but_the_last_admin() {
     let office = Office::new();
+    office.colleague("Vi", "viewer").done(&office.at("people"), "Yes, leave", &[]);
+    assert_eq!(roles(&office), json!({ "Owner": "admin" }));
     assert_says(
         &office.owner.fill(&office.at("people"), "Set", &[("role", "none")]),
         "A business needs an admin.",

@@ -12,7 +12,7 @@ use crate::books::documents::{Document, Settlement, Settling};
 pub async fn page(desk: &Desk<'_>, document: &Document) -> Result<Sheet> {
     let (form, party) = (document.form, document.form.party());
     let (waiting, others, lines, chart) = try_join!(
-        desk.read::<ListPayments>(json!({ "form": form, "document_id": document.id, "status": PaymentStatus::Uncleared })),
+        desk.read::<ListPayments>(json!({ "form": form, "document_id": document.id, "payment_status": PaymentStatus::Uncleared })),
         desk.read::<ListDocuments>(json!({ "form": opposite(form), "contact_id": document.contact_id(), "unpaid": true, "limit": 200 })),
         desk.read::<ListLines>(json!({ "uncategorized": true, "limit": 100 })),
         desk.cx.load(Chart::query(desk.cx.workspace)),

@@ -4,6 +4,7 @@ use super::parts::spoken;
 use super::prelude::*;
 use crate::books::documents::read::ListDocuments;
 use crate::books::documents::{Document, Form, Status};
+use crate::kernel::input::Spelled;
 
 /// The path and the title of a form's list.
 pub fn listed(form: Form) -> (&'static str, &'static str) {
@@ -25,15 +26,23 @@ pub fn offer(desk: &Desk, class: &str, form: Form, contact: &str) -> Markup {
     desk.offer(&format!("create_{}", form.as_str()), class, &path, &format!("New {}", form.kind().words()))
 }
 
-fn status_words(status: Status) -> String {
-    if status == Status::Forecasted { "Approved".into() } else { spoken(status.as_str()) }
+/// Those that its list takes.
+fn statuses(form: Form) -> &'static [&'static str] {
+    match form.spelling().iter().find(|(field, _)| *field == "status") {
+        Some((_, Spelled::Among(statuses))) => statuses,
+        _ => &[],
+    }
+}
+
+fn status_words(status: &str) -> String {
+    if status == Status::Forecasted.as_str() { "Approved".into() } else { spoken(status) }
 }
 
 pub fn status(document: &Document) -> Markup {
     let is_settled = matches!(document.status, Status::Paid | Status::Applied);
     html! {
         @if document.overdue == Some(true) { span.tag.overdue { "Overdue" } }
-        @else { span.tag.good[is_settled].warning[document.posted_on.or(document.voided_on).is_none()] { (status_words(document.status)) } }
+        @else { span.tag.good[is_settled].warning[document.posted_on.or(document.voided_on).is_none()] { (status_words(document.status.as_str())) } }
     }
 }
 
@@ -77,7 +86,7 @@ pub async fn list(desk: &Desk<'_>, form: Form) -> Result<Sheet> {
     } else {
         &[("", "All"), ("unpaid", "Unpaid"), ("overdue", "Overdue")]
     };
-    let statuses = form.all_statuses().into_iter().map(|status| (status.as_str(), status_words(status)));
+    let statuses = statuses(form).iter().map(|status| (*status, status_words(status)));
     let body = html! {
         header.spread { h1 { (title) } (offer(desk, "primary", form, desk.asked("contact"))) }
         @if is_filtered || documents.total > 0 {

@@ -20,7 +20,7 @@ pub async fn page(desk: &Desk<'_>) -> Result<Sheet> {
         (shown_once("Send this link. It works once, within a week, and is shown only now.", view.secret("invite_member", "url")))
         ul.tasks.members { @for member in &members {
             @let is_own = member.user_id == desk.cx.caller.user_id;
-            (record(&member.name, html! { span { (spoken(member.role.as_str())) } @if is_own { span.tag { "You" } } }, role(desk, member, is_own)))
+            (record(&member.name, html! { span { (spoken(member.role.as_str())) } @if is_own { span.tag { "You" } } }, html! { @if is_admin { (role(desk, member, is_own)) } }))
         } }
         @if let Some(invitations) = invitations {
             @if !invitations.is_empty() { h2 { "Invited" } }
@@ -33,6 +33,14 @@ pub async fn page(desk: &Desk<'_>) -> Result<Sheet> {
                 (view.form("invite_member", &[("businessId", id)], |fields| html! {
                     div.pairs { (fields.input("text", "Their name", "name", "")) (fields.select("Their role", "role", "member", ROLES)) }
                     button.primary { "Make a link" }
+                }))
+            }
+        } @else {
+            div.actions {
+                (desk.action("Leave this business", ("set_business_member", &[("user", &desk.cx.caller.user_id), ("role", "none")]), |_| html! {
+                    (then("/books"))
+                    p.muted { "You and your agents lose access, until an admin adds you again." }
+                    button.danger { "Yes, leave" }
                 }))
             }
         }
