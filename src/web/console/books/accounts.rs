@@ -71,7 +71,7 @@ pub async fn ledger(desk: &Desk<'_>, id: &str) -> Result<Sheet> {
             h1.record-title { bdi { (ledger.name) } }
             p.facts {
                 span { (ledger.code) } a href=(desk.path("accounts")) { (heading(ledger.class)) }
-                @if !ledger.active { span.tag { "Inactive" } }
+                @if !ledger.active { span.tag { "Inactive" } } (desk.history(&ledger.id))
             }
         }
         (desk.filters(|fields| html! { (fields.input("date", "From", "start_date", &start)) (fields.day("To", "end_date", None)) }))
