@@ -227,7 +227,7 @@ fn a_processors_payout_is_split_into_invoices_a_refund_and_fees() {
             { "credit_id": credit, "amount_cents": -200 }, { "ledger_id": "6000", "amount_cents": fees },
         ] })
     };
-    shop.refused("categorize_transaction", payout(-43)).is("VALIDATION_ERROR", "1257");
+    shop.refused("categorize_transaction", payout(-43)).is("VALIDATION_ERROR", "$12.57");
     assert_has(
         &shop.ok("categorize_transaction", payout(-44)),
         json!({ "status": "linked", "uncategorized_cents": 0 }),

@@ -16,7 +16,7 @@ mod periods;
 mod postings;
 mod random;
 mod rounding;
-mod shop;
+pub mod shop;
 mod statements;
 mod verification;
 mod worked_month;
