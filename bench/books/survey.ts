@@ -8,7 +8,15 @@ import { booksTool } from "./keeper.ts";
 import { ACROSS, type BooksRow, CHANGES, READS, SELDOM } from "./rows.ts";
 import { seed } from "./seed.ts";
 
-const PAGES: string[] = [];
+const REPORTS = ["profit", "balance-sheet", "cash-flow", "trial-balance", "tax", "receivables", "payables"];
+const LISTS =
+  "bank invoices invoices/new bills customers accounts accounts/1000 entries settings people months audit";
+const PAGES = [
+  "",
+  "search?query=customer+10",
+  ...LISTS.split(" "),
+  ...REPORTS.map((name) => `reports/${name}`),
+];
 
 export async function* surveyBooks(folder: string, postings: number): AsyncGenerator<Result> {
   const daybook = await startDaybook(folder, [], "cli");
@@ -29,7 +37,11 @@ export async function* surveyBooks(folder: string, postings: number): AsyncGener
   }
   yield* each(READS, 150);
   yield* each(ACROSS, undefined, booksTool);
-  for (const path of PAGES) yield time(`page ${path}`, () => page(`/books/${books.business}${path}`));
+  const [invoice] = (await books.call("list_invoices", { limit: 1 })).items;
+  for (const path of [...PAGES, "records/{invoice}", "records/{invoice}/print"]) {
+    const address = `/books/${books.business}/${path.replace("{invoice}", invoice.id)}`.replace(/\/$/, "");
+    yield time(`page /${path}`, () => page(address));
+  }
   yield* each(CHANGES);
   yield* each(SELDOM, 2);
   yield time("revoke_auto_approval", async () => {
