@@ -3,8 +3,9 @@
 use super::bank::{amount, categories, name_of};
 use super::prelude::*;
 use super::{document_actions, documents};
+use crate::books::bank::line::BriefLine;
 use crate::books::bank::line::{Allocation, Line, LineStatus, Use};
-use crate::books::bank::read::{GetLine, Opposite};
+use crate::books::bank::read::GetLine;
 use crate::books::business::Business;
 use crate::books::documents::read::ListDocuments;
 use crate::books::documents::{Document, Form};
@@ -117,7 +118,7 @@ impl Editing<'_> {
         })
     }
 
-    fn transfer(&self, other: &Opposite) -> Markup {
+    fn transfer(&self, other: &BriefLine) -> Markup {
         let (desk, account) = (self.desk, name_of(self.chart, &other.ledger_id));
         let is_chosen =
             self.line.allocations.iter().any(|it| it.transfer_ledger_id.as_ref() == Some(&other.ledger_id));
