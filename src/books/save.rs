@@ -106,40 +106,14 @@ impl Finished {
     pub fn save(self, change: &mut Change) -> Result<()> {
         let Self { edits, counts, deeds, outline } = self;
         for Version { kind, id, kept, .. } in edits.versions {
-            let Some((columns, doc)) = kept else {
+            let Some((it, doc)) = kept else {
                 change.execute(sql!("DELETE").then(super::record::with_id(change.workspace, &id)));
                 continue;
             };
-            let Columns {
-                status,
-                sort,
-                key,
-                contact_id,
-                parent_id,
-                amount,
-                due,
-                earlier_dues,
-                open_until,
-                moves,
-                search,
-                links,
-            } = columns;
+            #[rustfmt::skip]
             let row = (
-                id,
-                kind,
-                status,
-                sort,
-                key,
-                contact_id,
-                parent_id,
-                amount,
-                due,
-                earlier_dues,
-                open_until,
-                moves,
-                search,
-                links,
-                doc,
+                id, kind, it.status, it.sort, it.key, it.contact_id, it.parent_id, it.amount, it.due, it.earlier_dues,
+                it.open_until, it.moves, it.search, it.links, doc,
             );
             change.save(&RECORDS, row)?;
         }

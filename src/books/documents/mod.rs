@@ -10,11 +10,13 @@ pub mod payment;
 pub mod pricing;
 pub mod read;
 mod recognition;
+mod settlement;
 pub mod statement;
 mod tools;
 mod unlinking;
 
-pub use document::{CreditReason, Document, Settlement, Settling, Status};
+pub use document::{CreditReason, Document, Status};
 pub use form::{Form, KINDS, Party};
 pub use linking::Link;
+pub use settlement::{Settlement, Settling};
 pub use tools::TOOLS;

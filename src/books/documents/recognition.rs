@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::document::by_day;
+use super::settlement::by_day;
 use super::{Document, Party, Settlement, Settling};
 use crate::books::journal::balances::{Tally, UNAPPLIED, tax_keys};
 use crate::books::journal::{Amounts, merged};

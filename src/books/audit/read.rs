@@ -1,23 +1,10 @@
-//! The audit trail: who changed which record, with which client and tool, from what to what.
-
 use std::collections::BTreeMap;
 
-use serde_json::Value;
-
-use super::draft::{Note, Version};
-use super::list::{self, Paging};
-use super::prelude::*;
-use crate::access::Gate;
-use crate::access::members::{self, Member};
-use crate::kernel::contrast::contrast;
-use crate::kernel::history::{self, Fields};
+use super::{AuditEvent, COUNTED_AS};
+use crate::access::members;
+use crate::books::list::{self, Paging};
+use crate::books::prelude::*;
 use crate::kernel::input::Spelled;
-
-const AUDIT: Table = Table::new("audit", &["seq"], &[]).fixed(&["entity_id", "user_id", "doc"]);
-const SEQUENCE: &str = "audit";
-
-/// In `record_counts`, with a user's id for a status.
-const COUNTED_AS: &str = "audit";
 
 pub const TOOLS: &[Tool] = &[
     read::<Trail>(About::reads(
@@ -43,145 +30,6 @@ pub const TOOLS: &[Tool] = &[
         "Counts changes by tool and by person, and the voids, reopened periods and overridden checks among them.",
     )),
 ];
-
-/// What a call did to one record.
-#[derive(Clone)]
-pub struct Deed {
-    pub kind: Kind,
-    pub id: String,
-    pub label: String,
-    pub before: Option<Fields>,
-    pub after: Option<Fields>,
-}
-
-impl Deed {
-    /// With only the fields that differ, if it had a state both before and after.
-    pub(super) fn between(version: &Version, before: Option<Fields>, after: Option<Fields>) -> Self {
-        let (before, after) = match (before, after) {
-            (Some(before), Some(after)) => history::difference(&before, &after).unzip(),
-            whole => whole,
-        };
-        Self { kind: version.kind, id: version.id.clone(), label: version.label.clone(), before, after }
-    }
-
-    /// Its label, with what changed in each field that a person would know.
-    pub fn told(&self, currency: Currency) -> String {
-        let field = |(name, new): (&String, &Value)| {
-            let old = self.before.as_ref()?.get(name).unwrap_or(&Value::Null);
-            let amounts = [old, new].map(|side| currency.format(side.as_i64().unwrap_or_default()));
-            let (name, [old, new]) = match name.strip_suffix("_cents") {
-                Some(name) => (name, amounts),
-                None if name.ends_with("_id") || name.ends_with("_ids") || new.is_object() => return None,
-                None if new.as_array().is_some_and(|items| {
-                    items.iter().chain(old.as_array().into_iter().flatten()).any(Value::is_object)
-                }) =>
-                {
-                    return (name == "line_items").then(|| "other items".into());
-                }
-                None => (name.as_str(), contrast(name, old, new, &|_| None)),
-            };
-            let (name, new) = (name.replace('_', " "), if new.is_empty() { "none".into() } else { new });
-            Some(if old.is_empty() { format!("{name} {new}") } else { format!("{name} {old} → {new}") })
-        };
-        let changed: Vec<_> = self.after.iter().flatten().filter_map(field).collect();
-        match (&self.before, &self.after) {
-            (Some(_), None) => format!("{}: deleted", self.label),
-            _ if changed.is_empty() => self.label.clone(),
-            _ => format!("{}: {}", self.label, changed.join(", ")),
-        }
-    }
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub struct AuditEvent {
-    /// The same for all that one call changed.
-    pub change_id: i64,
-    pub at: String,
-    pub tool: String,
-    pub entity_type: Kind,
-    pub entity_id: String,
-    pub label: String,
-    pub user_id: String,
-    pub user_name: String,
-    pub actor: Actor,
-    /// The key or the connected app.
-    pub client: Option<String>,
-    pub reason: Option<String>,
-    pub overrode_check: bool,
-    pub before: Option<Fields>,
-    pub after: Option<Fields>,
-}
-
-pub(super) fn save(change: &mut Change, deeds: Vec<Deed>, notes: &[Note]) -> Result<()> {
-    if deeds.is_empty() {
-        return Ok(());
-    }
-    let caller = change.caller;
-    change.save(&list::COUNTS, (COUNTED_AS, &caller.user_id, deeds.len()))?;
-    // Following the clock lets a range of days be a range of the key.
-    let first = change.next_number(SEQUENCE)?.max(change.now * 1000);
-    let reason =
-        notes.iter().find_map(|note| if let Note::Reason(reason) = note { Some(reason) } else { None });
-    for (seq, Deed { kind, id, label, before, after }) in (first..).zip(deeds) {
-        let event = AuditEvent {
-            change_id: first,
-            at: iso(change.now),
-            tool: change.about.map(|about| about.name).unwrap_or_default().into(),
-            entity_type: kind,
-            entity_id: id,
-            label,
-            user_id: caller.user_id.clone(),
-            user_name: caller.user_name.clone(),
-            actor: caller.actor,
-            client: caller.name().map(Into::into),
-            reason: reason.cloned(),
-            overrode_check: notes.iter().any(|note| matches!(note, Note::Override)),
-            before,
-            after,
-        };
-        change.save(&AUDIT, (seq, &event.entity_id, &event.user_id, &event))?;
-        change.set_counter(SEQUENCE, seq);
-    }
-    Ok(())
-}
-
-/// Records that someone took up an invitation. That comes before there is a caller, and so bypasses the `Writer`,
-/// which learns of it from the new version.
-pub fn joining(gate: &Gate, business: &str, member: &Member) -> Result<Vec<Sql>> {
-    let event = AuditEvent {
-        change_id: 0,
-        at: iso(gate.now),
-        tool: "accept_invitation".into(),
-        entity_type: Kind::Business,
-        entity_id: business.into(),
-        label: format!("Member {}", member.name),
-        user_id: member.user_id.clone(),
-        user_name: member.name.clone(),
-        actor: Actor::App,
-        client: None,
-        reason: None,
-        overrode_check: false,
-        before: Some(members::standing(&member.user_id, None)?),
-        after: Some(members::standing(&member.user_id, Some(member.role))?),
-    };
-    let advance = format!(
-        "UPDATE workspaces SET version = ?, counters = json_set(counters,
-           '$.{SEQUENCE}', max(counters ->> '{SEQUENCE}' + 1, CAST(? AS INTEGER)))
-         WHERE id = ?"
-    );
-    let insert = format!(
-        "INSERT INTO audit (workspace_id, seq, entity_id, user_id, doc)
-         SELECT id, counters ->> '{SEQUENCE}', id, ?, json_set(?, '$.change_id', counters ->> '{SEQUENCE}')
-         FROM workspaces WHERE id = ?"
-    );
-    let mut statements = vec![
-        sql!(advance, gate.ids.next(), gate.now * 1000, business),
-        sql!(insert, &member.user_id, serde_json::to_string(&event)?, business),
-    ];
-    statements
-        .extend(list::COUNTS.save(business, &[serde_json::to_string(&(COUNTED_AS, &member.user_id, 1))?]));
-    Ok(statements)
-}
 
 /// `FROM audit` within the days, ready for `.and(…)`.
 fn within(cx: Context, index: Option<&str>, span: Span) -> Result<Sql> {
