@@ -34,6 +34,16 @@ pub fn uncategorized(workspace: &str, span: Span) -> Sql {
         .and(span.condition("sort"))
 }
 
+/// Categorised lines within 5% of any of the amounts, which may really be payments of a document.
+pub fn categorized_near(workspace: &str, span: Span, amounts: Vec<Cents>) -> Query<Vec<line::Line>> {
+    let near = sql!(
+        "status = 'categorized' AND EXISTS (SELECT 1 FROM json_each(?) WHERE abs((records.doc ->> 'amount_cents') - value) * 20 <= abs(value))",
+        Param::list(amounts)
+    );
+    let from = record::among(workspace, "records_by_status", &[Kind::Transaction]);
+    sql!("SELECT doc").then(from.and(span.condition("sort")).and([near])).limit(20).all()
+}
+
 /// `FROM` the lines that are not void.
 pub fn standing(workspace: &str, span: Span) -> Sql {
     record::among(workspace, "records_in_order", &[Kind::Transaction])

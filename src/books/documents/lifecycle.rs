@@ -90,8 +90,8 @@ impl Edit for Post {
 }
 
 impl Document {
-    /// For its entries.
-    pub(super) fn heading(&self) -> String {
+    /// With its contact.
+    pub fn heading(&self) -> String {
         self.contact_name.as_ref().map_or(self.name(), |contact| format!("{}, {contact}", self.name()))
     }
 }

@@ -3,7 +3,7 @@ use super::{Document, Form, Status};
 use crate::books::business::Business;
 use crate::books::list::{self, Records};
 use crate::books::prelude::*;
-use crate::books::record::{CONTACT_NAME, Lookup};
+use crate::books::record::{self, CONTACT_NAME, Lookup};
 
 /// SQL for a document and its contact's name.
 fn with_contact(document: &str) -> String {
@@ -54,6 +54,17 @@ impl Read for ListDocuments {
             .await?;
         Ok(listing.map(|(document, contact): (Document, _)| document.shown(contact, today)))
     }
+}
+
+/// Those that were marked paid and wait for a bank line, each with its contact's name and the amount that waits.
+pub fn awaiting_bank(workspace: &str, form: Form) -> Query<Vec<((Document, Option<String>), Cents)>> {
+    let waiting = sql!("SELECT parent_id AS document, sum(doc ->> 'uncleared_cents') AS uncleared")
+        .then(record::among(workspace, "records_by_status", &[form.payment()]))
+        .then(sql!("AND status = 'uncleared' GROUP BY parent_id ORDER BY max(sort) DESC"));
+    sql!(format!("SELECT '[' || {} || ',' || uncleared || ']' FROM", with_contact(Document::BRIEF)))
+        .then(waiting.limit(200).nested())
+        .then(sql!("CROSS JOIN records ON workspace_id = ? AND id = document", workspace))
+        .all()
 }
 
 #[derive(Deserialize, JsonSchema)]

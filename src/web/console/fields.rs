@@ -11,6 +11,9 @@ use crate::web::form::Form;
 /// Begins the name of a hidden field that says what its namesake first showed.
 pub const SHOWN: &str = "shown.";
 
+/// As the words of a blank first option, it makes a choice required.
+pub const CHOOSE: &str = "Choose";
+
 pub fn fingerprint(values: &[String]) -> String {
     secret::hash(&values.join("\0").replace("\r\n", "\n")).chars().take(12).collect()
 }
@@ -68,7 +71,7 @@ impl Fields<'_> {
         html! { input type="hidden" name=(name) value=(self.value(name, current)); }
     }
 
-    fn shown(&self, name: &str, current: &[String]) -> Markup {
+    pub(super) fn shown(&self, name: &str, current: &[String]) -> Markup {
         html! { @if self.is_edit { (self.hidden(&format!("{SHOWN}{name}"), &fingerprint(current))) } }
     }
 
@@ -103,8 +106,12 @@ impl Fields<'_> {
         options: impl IntoIterator<Item = (V, W)>,
     ) -> Markup {
         let chosen = self.value(name, current);
+        let options: Vec<_> = options.into_iter().collect();
+        let is_required = options
+            .first()
+            .is_some_and(|(value, words)| value.as_ref().is_empty() && words.as_ref() == CHOOSE);
         let control = html! {
-            select name=(name) {
+            select name=(name) required[is_required] {
                 @for (value, words) in options {
                     @let (value, words) = (value.as_ref(), words.as_ref());
                     option value=[(value != words).then_some(value)] selected[value == chosen] { (words) }

@@ -104,7 +104,7 @@ fn a_bill_is_approved_received_and_paid_from_its_line() {
     assert_says(&owner.fill(&page, "Mark received", &[]), "has no ledger");
     owner.done(&page, "Mark received", &[("ledger_id", "6300")]);
     let line = office.record(&shop.line(TODAY, -10_000));
-    owner.done(&line, "Link", &[("overpayment", "credit")]);
+    owner.done(&line, "Link", &[("bill_id", text(&id_in(&page))), ("overpayment", "credit")]);
     assert_eq!(shop.balances(TODAY), json!({ "1000": -10_000, "2000": 2000, "6300": 8000 }));
     assert_says(&owner.get(&line), "Payment -$80.00 Overpayment, kept as a credit -$20.00");
     owner.done(&line, "Yes, unlink", &[]);

@@ -1,7 +1,9 @@
 //! The books in the console. Forms are posted as a browser would post them, from what their pages hold.
 
 mod amounts;
+mod drafts;
 mod forms;
+mod links;
 mod oversight;
 mod pages;
 mod people;

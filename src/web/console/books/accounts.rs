@@ -76,6 +76,7 @@ pub async fn ledger(desk: &Desk<'_>, id: &str) -> Result<Sheet> {
         }
         (desk.filters(|fields| html! { (fields.input("date", "From", "start_date", &start)) (fields.day("To", "end_date", None)) }))
         section.card.general-ledger {
+            dl.details { (fact("Change in this period", page.closing_balance_cents.zip(page.opening_balance_cents).map(|(closing, opening)| desk.money(closing - opening)))) }
             (table("Postings", &["Entry", "Debit", "Credit", "Balance"], html! {
                 @if desk.asked("cursor").is_empty() { (balance("", "Opening balance", page.opening_balance_cents)) }
                 @for row in &page.listing.items {

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::numbers;
 use crate::kernel::prelude::*;
+use crate::web::console::fields::{SHOWN, fingerprint};
 use crate::web::form::Form;
 
 const LISTS: [&str; 4] = ["line_items", "line_entries", "splits", "items"];
@@ -25,7 +26,32 @@ const SIGNED: [&str; 4] = ["unit_price_cents", "opening_balance_cents", "part_in
 /// The name and the text of each field.
 pub type Cells = Vec<(String, String)>;
 
-/// Those in which anything was typed.
+/// What a document's total is worked out from. An edit sends all of these or none.
+const PRICING: [&str; 3] = ["line_items", "tax_inclusive", "tax_cents"];
+
+pub fn pricing(items: &[Cells], tax_inclusive: &str, tax: &str) -> Vec<String> {
+    let cells = items
+        .iter()
+        .flatten()
+        .map(|(name, text)| format!("{name}={}", text.trim().replace(['\r', '\n'], " ")));
+    let mut cells: Vec<_> = cells.collect();
+    // A row's fields may be drawn in any order.
+    cells.chunks_mut(items.first().map_or(1, Vec::len)).for_each(<[_]>::sort);
+    cells.into_iter().chain([tax_inclusive.into(), tax.into()]).collect()
+}
+
+/// The names of the fields that an edit left as they were shown, among those that it always posts.
+pub fn untouched(form: &Form) -> &'static [&'static str] {
+    let [items, tax_inclusive, tax] = PRICING;
+    let typed = pricing(
+        &rows(form, items),
+        form.get(tax_inclusive).unwrap_or_default(),
+        form.get(tax).unwrap_or_default(),
+    );
+    if form.get(&format!("{SHOWN}{items}")) == Some(&fingerprint(&typed)) { &PRICING } else { &[] }
+}
+
+/// Those in which anything was typed. A select cannot be emptied as a field can, so it alone does not count.
 pub fn rows(form: &Form, list: &str) -> Vec<Cells> {
     let mut rows: Vec<Cells> = Vec::new();
     for (name, text) in &form.0 {
@@ -36,7 +62,7 @@ pub fn rows(form: &Form, list: &str) -> Vec<Cells> {
             None => rows.push(vec![cell]),
         }
     }
-    rows.retain(|row| row.iter().any(|(_, text)| !text.is_empty()));
+    rows.retain(|row| row.iter().any(|(name, text)| !text.is_empty() && name != "ledger_id"));
     rows
 }
 
@@ -51,7 +77,7 @@ pub fn has_amounts(form: &Form) -> bool {
 /// `plain` holds the fields that are in no list, as text.
 pub fn read(form: &Form, plain: Map<String, Value>, currency: Currency) -> Result<Map<String, Value>> {
     let mut arguments = object(plain, currency)?;
-    for list in LISTS {
+    for list in LISTS.into_iter().filter(|list| !untouched(form).contains(list)) {
         let row = |cells: Cells| {
             object(cells.into_iter().map(|(name, text)| (name, text.into())), currency).map(Value::Object)
         };

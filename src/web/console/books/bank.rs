@@ -3,10 +3,11 @@
 use super::forms::Ledgers;
 use super::parts::row_link;
 use super::prelude::*;
-use crate::books::bank::accounts::{BankAccount, GetBalances};
+use crate::books::bank::accounts::BankAccount;
 use crate::books::bank::line::{Line, LineStatus, Use};
 use crate::books::bank::read::ListLines;
 use crate::books::chart::AccountKind;
+use crate::books::reports::Position;
 
 /// Each may carry a select of the whole chart.
 const LINES_A_PAGE: usize = 20;
@@ -16,16 +17,17 @@ pub async fn page(desk: &Desk<'_>) -> Result<Sheet> {
         "ledger_id": desk.asked("account"), "status": desk.asked("show"), "search": desk.asked("search"),
         "cursor": desk.asked("cursor"), "limit": LINES_A_PAGE,
     });
-    let (balances, lines, chart) = try_join!(
-        desk.read::<GetBalances>(json!({})),
-        desk.read::<ListLines>(filters),
-        desk.cx.load(Chart::query(desk.cx.workspace)),
-    )?;
-    let accounts = &balances.accounts;
+    let (lines, (position, ())) =
+        try_join!(desk.read::<ListLines>(filters), Position::load(desk.cx, None, ()),)?;
+    let (chart, in_transit) =
+        (&position.chart, position.chart.0.iter().filter(|it| it.is_cash() && !it.is_bank()));
+    let accounts = &BankAccount::all(&position);
     let body = html! {
         h1 { "Bank" }
         div.figures { @for account in accounts.iter().filter(|it| it.active || it.balance_cents != 0) {
             (desk.figure(&with_query(&desk.path("bank"), [("account", account.id.as_str())]), &account.name, account.balance_cents))
+        } @for ledger in in_transit.filter(|it| position.balance(it) != 0) {
+            (desk.figure(&desk.record(&ledger.id), &ledger.name, position.balance(ledger)))
         } }
         @if accounts.is_empty() { (empty("No accounts yet", html! { "Each bank account and card of the business goes here, with its lines." })) }
         div.actions { @if !accounts.is_empty() { (new_line(desk, accounts)) } (new_account(desk)) }
@@ -39,7 +41,7 @@ pub async fn page(desk: &Desk<'_>) -> Result<Sheet> {
                 @if desk.asked("show") == LineStatus::Uncategorized.as_str() { (empty("Nothing to categorize", html! { "Every line here has its place." })) }
                 @else { (empty("No lines", html! { "Add them here, or have an agent enter a statement." })) }
             }
-            ul.tasks.lines { @for line in &lines.items { (listed(desk, &chart, line)) } }
+            ul.tasks.lines { @for line in &lines.items { (listed(desk, chart, line)) } }
             (desk.paging(&lines))
         }
     };

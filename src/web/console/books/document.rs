@@ -4,19 +4,34 @@ use super::document_actions::{Actions, opposite};
 use super::parts::{row_link, spoken};
 use super::prelude::*;
 use super::{documents, paper};
+use crate::books::bank;
 use crate::books::bank::read::ListLines;
+use crate::books::business::Business;
 use crate::books::documents::payment::{Payment, PaymentStatus};
 use crate::books::documents::read::{ListDocuments, ListPayments};
 use crate::books::documents::{Document, Settlement, Settling};
+use crate::books::span::Span;
 
 pub async fn page(desk: &Desk<'_>, document: &Document) -> Result<Sheet> {
     let (form, party) = (document.form, document.form.party());
-    let (waiting, others, lines, chart) = try_join!(
+    let payments = document
+        .settlements
+        .iter()
+        .filter(|it| it.by == Settling::Payment && it.stands())
+        .map(|it| it.amount_cents);
+    let amounts = payments.chain([document.balance_cents]).map(|amount| amount * form.sign()).collect();
+    let around = Span::filter(
+        document.issue_date.plus(-30),
+        document.due_date.unwrap_or(document.issue_date).max(document.issue_date).plus(120),
+    )?;
+    let workspace = desk.cx.workspace;
+    let (waiting, others, mut lines, (chart, business, alike)) = try_join!(
         desk.read::<ListPayments>(json!({ "form": form, "document_id": document.id, "payment_status": PaymentStatus::Uncleared })),
         desk.read::<ListDocuments>(json!({ "form": opposite(form), "contact_id": document.contact_id(), "unpaid": true, "limit": 200 })),
         desk.read::<ListLines>(json!({ "uncategorized": true, "limit": 100 })),
-        desk.cx.load(Chart::query(desk.cx.workspace)),
-    )?;
+        desk.cx.load((Chart::query(workspace), Business::query(workspace), bank::categorized_near(workspace, around, amounts))),
+ )?;
+    lines.items.extend(alike.into_iter().filter(|line| line.check_live().is_ok()));
     let actions = Actions {
         desk,
         document,
@@ -24,6 +39,7 @@ pub async fn page(desk: &Desk<'_>, document: &Document) -> Result<Sheet> {
         waiting: &waiting.items,
         others: &others.items,
         lines: &lines.items,
+        has_closed_months: business.closed_through.is_some(),
     };
     let standing: Vec<_> = document.settlements.iter().filter(|it| it.stands()).collect();
     let body = html! {
@@ -31,6 +47,7 @@ pub async fn page(desk: &Desk<'_>, document: &Document) -> Result<Sheet> {
             h1.record-title { (document.name()) }
             p.facts {
                 (documents::status(document))
+                @if document.opening { span.tag { "From earlier books" } }
                 a href=(desk.record(document.contact_id())) { bdi { (document.contact_name.as_deref().unwrap_or_default()) } }
                 @if let Some(id) = &document.entry_id { a href=(desk.entry(id)) { "Journal entry" } }
                 @if let Some(id) = &document.transaction_id { a href=(desk.record(id)) { "Bank line" } }

@@ -4,8 +4,9 @@ use super::documents;
 use super::forms::{Ledgers, then};
 use super::prelude::*;
 use crate::books::bank::line::Line;
-use crate::books::documents::payment::Payment;
+use crate::books::documents::payment::{Payment, is_about};
 use crate::books::documents::{Document, Form, Party, Settling, Status};
+use crate::web::console::fields::CHOOSE;
 
 pub struct Actions<'a> {
     pub desk: &'a Desk<'a>,
@@ -15,8 +16,9 @@ pub struct Actions<'a> {
     pub waiting: &'a [Payment],
     /// Its contact's credits that have a balance or, for a credit, their debts.
     pub others: &'a [Document],
-    /// The latest that are uncategorised.
+    /// The latest that are uncategorised, and any of about its amount that have a category.
     pub lines: &'a [Line],
+    pub has_closed_months: bool,
 }
 
 /// The credit that settles a debt, or the debt that a credit settles.
@@ -24,8 +26,27 @@ pub fn opposite(form: Form) -> Form {
     if form.is_credit() { form.party().debt() } else { form.party().credit() }
 }
 
-fn id_name(form: Form) -> String {
+pub fn id_name(form: Form) -> String {
     format!("{}_id", form.as_str())
+}
+
+/// A select of what could be linked: each with the money and what awaits it, its id and its words. One is chosen
+/// beforehand only if the two amounts are about the same.
+pub fn closest_first(
+    fields: &Fields,
+    label: &str,
+    name: &str,
+    mut options: Vec<([Cents; 2], String, String)>,
+) -> Markup {
+    options.sort_by_key(|([money, awaited], ..)| (money - awaited).abs());
+    let is_likely = options.first().is_some_and(|([money, awaited], ..)| is_about(*money, *awaited));
+    let blank = (!is_likely).then(|| (String::new(), CHOOSE.to_owned()));
+    fields.select(
+        label,
+        name,
+        "",
+        blank.into_iter().chain(options.into_iter().map(|(_, id, words)| (id, words))),
+    )
 }
 
 /// The fields of a link, whether it is made from the document or from the line.
@@ -49,6 +70,11 @@ impl Actions<'_> {
     pub fn next_step(&self) -> Markup {
         let (desk, document, form) = (self.desk, self.document, self.document.form);
         let step = match (form, document.status) {
+            (Form::Invoice, Status::Draft) if document.opening => Some((
+                form.posting_tool(),
+                "Finalize",
+                "It is from earlier books, and posts against Opening Balances.",
+            )),
             (Form::Invoice, Status::Draft) => Some((
                 form.posting_tool(),
                 "Finalize",
@@ -116,23 +142,30 @@ impl Actions<'_> {
 
     fn link(&self) -> Markup {
         let (desk, document, form) = (self.desk, self.document, self.document.form);
-        let awaited = self.waiting.first().map_or(document.balance_cents, |payment| payment.uncleared_cents)
-            * form.sign();
-        let mut lines: Vec<_> =
+        let awaited = |line: &Line| {
+            let amounts =
+                self.waiting.iter().map(|payment| payment.uncleared_cents).chain([document.balance_cents]);
+            amounts
+                .map(|amount| amount * form.sign())
+                .min_by_key(|amount| (line.unlinked() - amount).abs())
+                .unwrap_or_default()
+        };
+        let lines: Vec<_> =
             self.lines.iter().filter(|line| line.unlinked().signum() == form.sign()).collect();
-        lines.sort_by_key(|line| (line.unlinked() - awaited).abs());
         let words = |line: &Line| {
             format!(
-                "{} · {} · {}",
+                "{} · {} · {}{}",
                 desk.money(line.unlinked().abs()),
                 date(line.date),
-                words::shortened(&line.description, 40)
+                words::shortened(&line.description, 40),
+                if line.uncategorized_cents == 0 { " · has a category" } else { "" }
             )
         };
         let inside = |fields: &Fields| {
             html! {
-                (fields.select("Bank line", "transaction_id", "", lines.iter().map(|line| (&line.id, words(line)))))
+                (closest_first(fields, "Bank line", "transaction_id", lines.iter().map(|line| ([line.unlinked(), awaited(line)], line.id.clone(), words(line))).collect()))
                 @if !form.is_credit() { (link_terms(desk, fields)) }
+                @if self.has_closed_months { (fields.day("If the line's month is closed, post this on", if form.is_credit() { "date" } else { "posting_date" }, None)) }
                 button.primary { "Link" }
             }
         };

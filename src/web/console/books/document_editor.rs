@@ -1,6 +1,7 @@
 //! The form that drafts or changes an invoice, a bill or a credit.
 
-use super::arguments::Cells;
+use super::arguments::{self, Cells};
+use super::document_actions::id_name;
 use super::forms::{Ledgers, then};
 use super::prelude::*;
 use super::submit::NEW_ID;
@@ -8,12 +9,14 @@ use super::{contacts, documents};
 use crate::books::contacts::{Contact, GetContact, ListContacts};
 use crate::books::documents::pricing::Item;
 use crate::books::documents::{CreditReason, Document, Form, Party, Status};
+use crate::web::console::fields::CHOOSE;
 
 struct Editor<'a> {
     desk: &'a Desk<'a>,
     form: Form,
     chart: Chart,
     contacts: Vec<Contact>,
+    has_more_contacts: bool,
     /// The id of the contact that it is for, if that is known.
     chosen: &'a str,
 }
@@ -41,10 +44,8 @@ pub async fn new(desk: &Desk<'_>, form: Form) -> Result<Sheet> {
 pub async fn edit(desk: &Desk<'_>, document: &Document) -> Result<Sheet> {
     let (form, page) = (document.form, desk.record(&document.id));
     let editor = Editor::load(desk, form, document.contact_id()).await?;
-    let (title, id_name) = (
-        format!("Edit {}", document.name().replacen(&form.kind().title(), form.as_str(), 1)),
-        format!("{}_id", form.as_str()),
-    );
+    let (title, id_name) =
+        (format!("Edit {}", document.name().replacen(&form.kind().title(), form.as_str(), 1)), id_name(form));
     let body = html! {
         h1 { (title) }
         (desk.editor((&format!("update_{}", form.as_str()), &[(&id_name, &document.id)]), |fields| html! {
@@ -85,7 +86,14 @@ impl<'a> Editor<'a> {
             desk.cx.load(Chart::query(desk.cx.workspace)),
         )?;
         let others = listing.items.into_iter().filter(|contact| contact.id != chosen);
-        Ok(Self { desk, form, chart, contacts: meant.into_iter().chain(others).collect(), chosen })
+        Ok(Self {
+            desk,
+            form,
+            chart,
+            has_more_contacts: listing.next_cursor.is_some(),
+            contacts: meant.into_iter().chain(others).collect(),
+            chosen,
+        })
     }
 
     fn cells(&self, item: &Item) -> Cells {
@@ -112,8 +120,12 @@ impl<'a> Editor<'a> {
             party == Party::Customer,
             usual.map_or("Choose later", |it| &it.name),
         );
-        let items = document.iter().flat_map(|it| &it.line_items).map(|item| self.cells(item)).collect();
-        let blank = (self.chosen.is_empty() && self.contacts.len() > 1).then_some(("", "Choose"));
+        let items: Vec<_> =
+            document.iter().flat_map(|it| &it.line_items).map(|item| self.cells(item)).collect();
+        let is_inclusive = document.is_some_and(|it| it.tax_inclusive);
+        let stated =
+            document.and_then(|it| it.stated_tax_cents).map(|tax| desk.plain(tax)).unwrap_or_default();
+        let blank = (self.chosen.is_empty() && self.contacts.len() > 1).then_some(("", CHOOSE));
         let names =
             blank.into_iter().chain(self.contacts.iter().map(|it| (it.id.as_str(), it.name.as_str())));
         let another = with_query(
@@ -125,13 +137,18 @@ impl<'a> Editor<'a> {
                 (fields.select(&party.contact().title(), &format!("{}_id", party.as_str()), self.chosen, names))
                 @if party == Party::Vendor { (fields.input("text", "Their number for it", "number", document.and_then(|it| it.number.as_deref()).unwrap_or_default())) }
             }
+            @if self.has_more_contacts {
+                p.muted { "The list is cut short. " a href=(desk.path(contacts::listed(party).0)) { "Find any other " (party.as_str()) } ", and start from their page." }
+            }
             @if document.is_none() { p.muted { a href=(another) { "Add a new " (party.as_str()) } } }
             div.pairs {
-                (whole.day("Issue date", "issue_date", Some(document.map_or(desk.cx.today(), |it| it.issue_date))))
+                (fields.day("Issue date", "issue_date", Some(document.map_or(desk.cx.today(), |it| it.issue_date))))
                 @if form.is_credit() { (fields.select("Reason", "reason", CreditReason::Other.as_str(), options(CreditReason::ALL.iter().map(|it| it.as_str())))) }
-                @else { (whole.day(if document.is_some() { "Due date" } else { "Due date, if not by terms" }, "due_date", document.and_then(|it| it.due_date))) }
+                @else { (fields.day(if document.is_some() { "Due date" } else { "Due date, if not by terms" }, "due_date", document.and_then(|it| it.due_date))) }
             }
             h2 { "Items" }
+            (fields.shown("line_items", &arguments::pricing(&items, &is_inclusive.to_string(), &stated)))
+            @if document.is_some() { p.muted { "To remove an item, empty its fields." } }
             (fields.rows("line_items", items, 1, |row| html! {
                 (row.text("Description", "description"))
                 (row.number("Quantity", "quantity", "1"))
@@ -141,9 +158,9 @@ impl<'a> Editor<'a> {
                 (row.ledger("Category", ledgers))
             }))
             div.pairs {
-                (whole.either("Prices are", "tax_inclusive", document.is_some_and(|it| it.tax_inclusive), ["With tax", "Before tax"]))
+                (whole.either("Prices are", "tax_inclusive", is_inclusive, ["With tax", "Before tax"]))
                 @if party == Party::Vendor {
-                    (whole.number("Tax, as their paper has it", "tax_cents", &document.and_then(|it| it.stated_tax_cents).map(|tax| desk.plain(tax)).unwrap_or_default(), "By the rates"))
+                    (whole.number("Tax, as their paper has it", "tax_cents", &stated, "By the rates"))
                 }
             }
         }

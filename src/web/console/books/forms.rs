@@ -1,10 +1,12 @@
 //! The forms of the books. One is drawn only for someone whose role lets them use its tool.
 
 use super::arguments::{self, Cells};
+use super::notices;
 use super::prelude::*;
 use super::submit::THEN;
 use crate::calls::catalogue;
 use crate::web::console::actions::{self, DO};
+use crate::web::console::fields::CHOOSE;
 
 /// A tool, with the arguments that the page settles.
 pub type Call<'a> = (&'a str, &'a [(&'a str, &'a str)]);
@@ -31,9 +33,13 @@ impl Desk<'_> {
         is_edit: bool,
         inside: impl FnOnce(&Fields) -> Markup,
     ) -> Markup {
+        let fields = self.fields(call, is_edit);
         html! {
             @if self.may(tool) {
-                (self.view.buttons(html! { (actions::purpose(tool, fixed)) (self.view.nonce()) (inside(&self.fields(call, is_edit))) }))
+                (self.view.buttons(html! {
+                    (actions::purpose(tool, fixed)) (self.view.nonce()) (inside(&fields))
+                    @if fields.typed.is_some() { (notices::overruling(self.view)) }
+                }))
             }
         }
     }
@@ -155,7 +161,7 @@ impl Fields<'_> {
             label,
             name,
             current,
-            html! { select name=(name) { (ledgers.options(self.value(name, current))) } },
+            html! { select name=(name) required[ledgers.blank.starts_with(CHOOSE)] { (ledgers.options(self.value(name, current))) } },
         )
     }
 

@@ -7,20 +7,24 @@ use crate::books::bank::line::BriefLine;
 use crate::books::bank::line::{Allocation, Line, LineStatus, Use};
 use crate::books::bank::read::GetLine;
 use crate::books::business::Business;
-use crate::books::documents::read::ListDocuments;
+use crate::books::documents::read::{ListDocuments, awaiting_bank};
 use crate::books::documents::{Document, Form};
 
 pub async fn page(desk: &Desk<'_>, line: Line) -> Result<Sheet> {
     let (workspace, form) =
         (desk.cx.workspace, if line.amount_cents > 0 { Form::Invoice } else { Form::Bill });
-    let (detail, unpaid, (chart, business)) = try_join!(
+    let (detail, unpaid, (chart, business, marked)) = try_join!(
         desk.read::<GetLine>(json!({ "transaction_id": line.id })),
         desk.read::<ListDocuments>(json!({ "form": form, "unpaid": true, "limit": 200 })),
-        desk.cx.load((Chart::query(workspace), Business::query(workspace))),
+        desk.cx.load((Chart::query(workspace), Business::query(workspace), awaiting_bank(workspace, form))),
     )?;
     let (line, this) = (&detail.line, &[("transaction_id", detail.line.id.as_str())]);
     let editing =
         Editing { desk, chart: &chart, line, is_closed: Some(line.date) <= business.closed_through };
+    let marked = marked
+        .into_iter()
+        .map(|((document, contact), waiting)| (document.shown(contact, desk.cx.today()), Some(waiting)));
+    let linkable = marked.chain(unpaid.items.into_iter().map(|document| (document, None))).collect();
     let is_live = line.check_live().is_ok();
     let body = html! {
         header {
@@ -41,7 +45,7 @@ pub async fn page(desk: &Desk<'_>, line: Line) -> Result<Sheet> {
             (editing.categorize())
         }
         div.actions {
-            @if is_live && line.unlinked() != 0 { (editing.link(form, unpaid.items)) (editing.split()) }
+            @if is_live && line.unlinked() != 0 { (editing.link(form, linkable)) (editing.split()) }
             @let annotate = ("update_transaction", this.as_slice());
             (desk.fold("Add a note", annotate, desk.editor(annotate, |fields| html! {
                 (fields.input("text", "Counterparty", "counterparty", line.counterparty.as_deref().unwrap_or_default()))
@@ -137,14 +141,21 @@ impl Editing<'_> {
         }
     }
 
-    fn link(&self, form: Form, mut unpaid: Vec<Document>) -> Markup {
+    /// Each document comes with what was marked paid of it and waits for a line, if that is why it is offered.
+    fn link(&self, form: Form, linkable: Vec<(Document, Option<Cents>)>) -> Markup {
         let (desk, noun) = (self.desk, form.as_str());
-        unpaid.sort_by_key(|document| (document.balance_cents - self.line.unlinked().abs()).abs());
+        let option = |(document, waiting): (Document, Option<Cents>)| {
+            let marked = waiting
+                .map(|amount| format!("{} · {} · marked paid", desk.money(amount), document.heading()));
+            let words = marked.unwrap_or_else(|| documents::choice(desk, &document));
+            ([self.line.unlinked().abs(), waiting.unwrap_or(document.balance_cents)], document.id, words)
+        };
+        let unpaid: Vec<_> = linkable.into_iter().map(option).collect();
         let summary = if form == Form::Invoice { "Link to an invoice" } else { "Link to a bill" };
         html! {
             @if !unpaid.is_empty() {
                 (desk.action(summary, (&format!("link_{noun}_payment"), &[("transaction_id", &self.line.id)]), |fields| html! {
-                    (fields.select(&form.kind().title(), &format!("{noun}_id"), "", unpaid.iter().map(|it| (&it.id, documents::choice(desk, it)))))
+                    (document_actions::closest_first(fields, &form.kind().title(), &document_actions::id_name(form), unpaid))
                     (document_actions::link_terms(desk, fields))
                     (self.posting_date(fields))
                     button.primary { "Link" }

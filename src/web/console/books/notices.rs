@@ -8,7 +8,7 @@ use crate::calls::catalogue;
 use crate::kernel::ids;
 use crate::kernel::teaching::Reason;
 use crate::web::console::View;
-use crate::web::pages::{CSRF_FIELD, Visit};
+use crate::web::pages::Visit;
 
 /// The parameter that carries warnings past a redirect. They are sealed, so that no link can put words on a page.
 pub const WARNED: &str = "warned";
@@ -51,7 +51,7 @@ pub fn all(view: &View, business: Option<&str>) -> Markup {
     let done = query.get("did").filter(|_| view.posted.is_none()).and_then(catalogue::find);
     let warnings = query.get(WARNED).and_then(|sealed| view.cx.site.unseal::<Vec<String>>(WARNED, sealed));
     html! {
-        @if let Some(error) = view.problem() { (refusal(view, business, error)) }
+        @if let Some(error) = view.problem() { (refusal(business, error)) }
         @if let Some(tool) = done {
             p.notice.good role="status" { (confirmation(tool.about.name)) }
             @for warning in warnings.iter().flatten() { p.notice.warning role="status" { (told(warning, business)) } }
@@ -82,23 +82,24 @@ fn confirmation(tool: &str) -> &'static str {
     }
 }
 
-fn refusal(view: &View, business: Option<&str>, error: &Error) -> Markup {
+fn refusal(business: Option<&str>, error: &Error) -> Markup {
     let taught = error.taught();
     let has_advice =
         matches!(taught.reason_code, Reason::PossibleDuplicate | Reason::PeriodClosed | Reason::InvalidState);
-    let typed = view.visit.form.iter().flat_map(|form| &form.0).filter(|(name, _)| name != CSRF_FIELD);
+
     html! {
         div.notice.bad role="alert" {
             p { (told(&error.message, business)) }
             @if has_advice { p { (told(&taught.how_to_fix, business)) } }
-            @if taught.reason_code == Reason::PossibleDuplicate && taught.how_to_fix.contains(OVERRIDE) {
-                (view.buttons(html! {
-                    @for (name, value) in typed { input type="hidden" name=(name) value=(value); }
-                    button.small name=(OVERRIDE) value="true" { "Go on anyway" }
-                }))
-            }
+
         }
     }
+}
+
+/// For the form that was refused as a likely duplicate, so that it is sent as it stands by then.
+pub fn overruling(view: &View) -> Markup {
+    let may_overrule = view.problem().is_some_and(|error| error.taught().how_to_fix.contains(OVERRIDE));
+    html! { @if may_overrule { " " button.small name=(OVERRIDE) value="true" { "Go on anyway" } } }
 }
 
 /// With each tool under its title, and each id as a link.

@@ -62,8 +62,11 @@ fn scaled(text: &str, places: u32) -> Result<i64, Complaint> {
     let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let whole = ungrouped(whole)
         .filter(|whole| is_digits(whole) && is_digits(fraction) && whole.len() + fraction.len() > 0);
-    let (whole, fraction) = (whole.ok_or("is not a number")?, fraction.trim_end_matches('0'));
-    if fraction.len() > places as usize {
+    let whole = whole.ok_or("is not a number")?;
+    // Surplus zeros may be a group of thousands that was marked in the wrong place.
+    let is_suspect = fraction.len() > places.max(2) as usize && !whole.trim_start_matches('0').is_empty();
+    let fraction = fraction.trim_end_matches('0');
+    if is_suspect || fraction.len() > places as usize {
         return Err("has too many decimal places".into());
     }
     let digits = format!("0{whole}{fraction:0<width$}", width = places as usize);
@@ -79,7 +82,7 @@ fn at_decimal_mark(text: &str, places: u32) -> Result<(&str, &str), Complaint> {
         _ if whole.contains(mark) => Ok((text, "")),
         _ if !may_be_thousands => Ok((whole, fraction)),
         (',', false) => Ok((text, "")),
-        ('.', true) => Ok((whole, fraction)),
+        ('.', true) if places == 3 || fraction != "000" => Ok((whole, fraction)),
         _ => Err("could mean thousands or decimals".into()),
     }
 }

@@ -6,8 +6,8 @@ use super::prelude::*;
 use super::reports;
 use crate::books::business::Business;
 use crate::books::contacts::{Contact, GetContact};
-use crate::books::documents::Document;
 use crate::books::documents::statement::GetStatement;
+use crate::books::documents::{Document, Settling};
 
 /// A document's items and totals. With a chart, each item names its category.
 pub fn items(desk: &Desk, document: &Document, chart: Option<&Chart>) -> Markup {
@@ -15,6 +15,9 @@ pub fn items(desk: &Desk, document: &Document, chart: Option<&Chart>) -> Markup 
         |label: &str, amount: Cents| html! { div.spread { dt { (label) } dd { (desk.money(amount)) } } };
     let is_taxed = document.tax_cents != 0 || document.taxes.iter().any(|line| line.tax_rate.is_some());
     let is_standing = document.posted_on.is_some() && document.voided_on.is_none();
+    let write_offs = document.settlements.iter().filter(|it| it.by == Settling::WriteOff && it.stands());
+    let written_off: Cents = write_offs.map(|it| it.amount_cents).sum();
+    let settled = document.total_cents - document.balance_cents - written_off;
     html! {
         (table("Items", &["Item", if document.tax_inclusive && is_taxed { "Amount, with tax" } else { "Amount" }], html! {
             @for item in &document.line_items {
@@ -42,7 +45,8 @@ pub fn items(desk: &Desk, document: &Document, chart: Option<&Chart>) -> Markup 
             }
             div.spread.total { dt { "Total, " (desk.business.currency) } dd { (desk.money(document.total_cents)) } }
             @if is_standing && document.balance_cents != document.total_cents {
-                (sum("Settled", document.balance_cents - document.total_cents))
+                @if settled != 0 { (sum("Settled", -settled)) }
+                @if written_off != 0 { (sum("Written off", -written_off)) }
                 div.spread.total { dt { @if document.form.is_credit() { "Left to use" } @else { "Balance due" } } dd { (desk.money(document.balance_cents)) } }
             }
         }
@@ -82,7 +86,7 @@ pub async fn document(desk: &Desk<'_>, document: &Document) -> Result<Sheet> {
     )?;
     let title = html! { (form.kind().title()) @if document.voided_on.is_some() { " (void)" } @else if document.posted_on.is_none() { " (draft)" } };
     let facts = html! {
-        (fact("Number", document.number.as_ref())) (fact("Issued", Some(date(document.issue_date)))) (fact("Due", document.due_date.map(date)))
+        (fact("Number", document.number.as_ref())) (fact("Issued", Some(date(document.issue_date)))) (fact("Due", document.due_date.filter(|_| document.voided_on.is_none()).map(date)))
     };
     let body = html! {
         div.buttons { (print_button()) a.button.quiet href=(desk.record(&document.id)) { "Back" } }
@@ -92,7 +96,7 @@ pub async fn document(desk: &Desk<'_>, document: &Document) -> Result<Sheet> {
         (letter(&business, &contact, title, facts, html! {
             (items(desk, document, None))
             @if let Some(notes) = &document.notes { h2 { "Notes" } p.prose { (notes) } }
-            @if !form.is_credit() { (how_to_pay(&business)) }
+            @if !form.is_credit() && document.voided_on.is_none() { (how_to_pay(&business)) }
         }))
     };
     Sheet::new(Tab::Trade(party), document.name(), body)

@@ -10,7 +10,9 @@ use crate::books::search::{Found, SearchEntities};
 
 pub async fn page(desk: &Desk<'_>, id: &str, rest: &[&str]) -> Result<Sheet> {
     let found = desk.cx.load(Found::by_id(&[desk.cx.workspace], id)).await?;
-    let found = found.ok_or_else(|| Error::not_found("This business has no such record."))?;
+    let found = found.ok_or_else(|| {
+        Error::not_found("This business has no such record. If it was a draft, it may have been deleted.")
+    })?;
     if found.kind.is_document() {
         let shown = &found.read::<Document>()?.shown(found.contact_name, desk.cx.today());
         return match rest {

@@ -22,9 +22,10 @@ pub async fn submit(
     visit: &Visit<'_>,
     session: &mut Session<'_>,
     (tool, form): (&'static Tool, &Form),
-    typed: Arguments,
+    mut typed: Arguments,
     fixed: Arguments,
 ) -> Result<Outcome> {
+    typed.retain(|name, _| !arguments::untouched(form).contains(&name.as_str()));
     let is_untouched = typed.is_empty() && form.0.iter().any(|(name, _)| name.starts_with(SHOWN));
     if is_untouched {
         return Ok(Outcome::GoTo(onward(visit, tool, form, &Value::Null)));
