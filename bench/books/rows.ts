@@ -61,8 +61,8 @@ export const ACROSS: Record<string, BooksRow> = {
   ...same("list_my_businesses list_mcp_capabilities list_auto_approvals"),
   find_business: () => ({ name: "bench" }),
   search_tools: () => ({ query: "write off this invoice" }),
-  search: () => ({ query: "customer 10" }),
-  fetch: (books) => ({ id: `customer:${books.customer}` }),
+  "search in the books": () => ({ query: "customer 10" }),
+  "fetch from the books": (books) => ({ id: `customer:${books.customer}` }),
 };
 
 export const CHANGES: Record<string, BooksRow> = {

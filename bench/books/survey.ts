@@ -40,7 +40,7 @@ export async function* surveyBooks(folder: string, postings: number): AsyncGener
   const [invoice] = (await books.call("list_invoices", { limit: 1 })).items;
   for (const path of [...PAGES, "records/{invoice}", "records/{invoice}/print"]) {
     const address = `/books/${books.business}/${path.replace("{invoice}", invoice.id)}`.replace(/\/$/, "");
-    yield time(`page /${path}`, () => page(address));
+    yield time(`page /books/${path}`, () => page(address));
   }
   yield* each(CHANGES);
   yield* each(SELDOM, 2);

@@ -23,8 +23,7 @@ impl Kind {
     }
 
     pub fn title(self) -> String {
-        let words = self.words();
-        words.split_at_checked(1).map(|(first, rest)| first.to_uppercase() + rest).unwrap_or_default()
+        capitalized(&self.words())
     }
 
     pub fn is_document(self) -> bool {

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::business::Role;
 use super::caller::{Caller, Scope};
 use super::input::{Arguments, Spelling};
+use super::values::capitalized;
 use crate::named_enum;
 
 named_enum! {
@@ -109,9 +110,10 @@ impl About {
     }
 
     pub fn title(&self) -> Cow<'static, str> {
-        match self.name.split_at_checked(1).filter(|_| self.title.is_empty()) {
-            Some((first, rest)) => (first.to_uppercase() + &rest.replace('_', " ")).into(),
-            None => self.title.into(),
+        if self.title.is_empty() {
+            capitalized(&self.name.replace('_', " ")).into()
+        } else {
+            self.title.into()
         }
     }
 

@@ -11,7 +11,9 @@ pub use currency::Currency;
 pub use list::{List, distinct, fill_ids};
 pub use number::{Number, Whole};
 pub use stored::Stored;
-pub use text::{FromText, Text, Trimmed, WebUrl, cut, fold, length, marked_cut, text_visitor, unless_blank};
+pub use text::{
+    FromText, Text, Trimmed, WebUrl, capitalized, cut, fold, length, marked_cut, text_visitor, unless_blank,
+};
 pub use time::{ClockTime, DAY, Day, DayArgument, HOUR, Instant, MINUTE, Millis, Zone, iso};
 
 /// Gives a type a schema that is written in place, never as a `$ref`.

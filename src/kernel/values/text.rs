@@ -60,6 +60,11 @@ pub fn marked_cut(text: &str, limit: usize) -> String {
     if length(text) > limit { cut(text, limit - 10) + " […] (cut)" } else { text.into() }
 }
 
+pub fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// Text that is only white space counts as not given.
 pub fn unless_blank(text: Option<impl Into<String>>) -> Option<String> {
     text.map(Into::into).filter(|text| !text.trim().is_empty())

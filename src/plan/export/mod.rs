@@ -5,9 +5,7 @@ mod backlog_file;
 mod calendar;
 mod json;
 mod lines;
-
 mod markdown;
-
 mod timezone;
 
 pub use backlog::{BacklogOptions, ExportBacklog};

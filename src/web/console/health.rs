@@ -30,7 +30,7 @@ pub async fn page(view: &View<'_>) -> Result<Page> {
         (section("Expired claims", &health.expired_claims, |With { task, more }| {
             (task, format!("{}, {}", more.claimed_by, words::when(more.claim_expires_at, cx)))
         }))
-        (section("Blocked", &health.blocked, |With { task, more }| (task, words::capitalized(&more.reasons.join("; ")))))
+        (section("Blocked", &health.blocked, |With { task, more }| (task, capitalized(&more.reasons.join("; ")))))
         (section("In progress", &health.in_progress, |With { task, more }| {
             (task, more.working_by.as_deref().unwrap_or_default().trim_start_matches("agent: ").into())
         }))

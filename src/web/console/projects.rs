@@ -51,7 +51,7 @@ fn rows(projects: &[&CountedProject]) -> Markup {
 }
 
 fn looks(fields: &Fields, project: Option<&Project>) -> Markup {
-    let colors = Color::ALL.iter().map(|color| (color.as_str(), words::capitalized(color.as_str())));
+    let colors = Color::ALL.iter().map(|color| (color.as_str(), capitalized(color.as_str())));
     let color = project.and_then(|project| project.color).map_or("", Color::as_str);
     html! {
         (fields.input("text", "Name", "name", project.map_or("", |project| &project.name)))

@@ -32,8 +32,7 @@ pub fn editor(fields: &Fields, task: &Task, relatives: &[Brief], projects: &[Pro
         projects.iter().filter(|project| !project.archived || Some(&project.id) == task.project_id.as_ref());
     let projects =
         [("", "None")].into_iter().chain(open.map(|project| (project.id.as_str(), project.name.as_str())));
-    let priorities =
-        Priority::ALL.iter().map(|priority| (priority.as_str(), words::capitalized(priority.as_str())));
+    let priorities = Priority::ALL.iter().map(|priority| (priority.as_str(), capitalized(priority.as_str())));
     let rule = task.rrule.as_deref().unwrap_or_default();
     let own_rule = Some((rule, rule)).filter(|_| REPEATS.iter().all(|(known, _)| *known != rule));
     let links = task.links.iter().map(|link| {

@@ -142,7 +142,7 @@ impl Teller<'_> {
                 @let [old, new] = told(name, new);
                 @if old.is_some() || new.is_some() {
                     li {
-                        (words::capitalized(&words::field(name))) ": "
+                        (capitalized(&words::field(name))) ": "
                         @if let Some(old) = old { del { (old) } " → " }
                         (new.as_deref().unwrap_or("none"))
                     }

@@ -84,12 +84,12 @@ fn delivery(Logged { delivery, payload }: &Logged, cx: Context) -> Markup {
     html! { li { details {
         summary {
             code { (delivery.topic) } " "
-            span.tag.good[delivery.status == Progress::Succeeded].warning[delivery.status == Progress::Failed] { (words::capitalized(delivery.status.as_str())) } " "
+            span.tag.good[delivery.status == Progress::Succeeded].warning[delivery.status == Progress::Failed] { (capitalized(delivery.status.as_str())) } " "
             span.muted { (words::when(delivery.created_at, cx)) }
         }
         ul.changes {
             @for attempt in &delivery.attempts {
-                li { (words::capitalized(&words::when(attempt.at, cx))) ", " (attempt.duration_ms) " ms: " (attempt.error.as_deref().unwrap_or("Delivered.")) }
+                li { (capitalized(&words::when(attempt.at, cx))) ", " (attempt.duration_ms) " ms: " (attempt.error.as_deref().unwrap_or("Delivered.")) }
             }
             @if let Some(at) = delivery.next_attempt_at { li { "Next attempt " (words::when(at, cx)) } }
         }

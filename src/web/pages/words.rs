@@ -31,11 +31,6 @@ pub fn field(path: &str) -> String {
     path.split(['.', '[', ']']).filter(|name| !name.is_empty()).map(step).collect::<Vec<_>>().join(", ")
 }
 
-pub fn capitalized(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
 pub fn shortened(text: &str, limit: usize) -> String {
     if length(text) > limit { cut(text, limit - 1) + "…" } else { text.into() }
 }

@@ -54,7 +54,7 @@ fn deed(desk: &Desk, event: &AuditEvent) -> Markup {
         @if let Some((before, after)) = edits {
             ul.changes { @for (name, new) in after.iter().filter(|(name, _)| !name.ends_with("_id") || *name == "tax_id") {
                 li {
-                    (words::capitalized(&words::field(name))) ": "
+                    (capitalized(&words::field(name))) ": "
                     @match told(name, before.get(name).unwrap_or(&Value::Null)).zip(told(name, new)) {
                         Some((old, new)) => { (old) " → " (new) },
                         None => "changed",

@@ -31,7 +31,7 @@ pub async fn page(desk: &Desk<'_>, line: Line) -> Result<Sheet> {
             h1.record-title { bdi { (line.description) } }
             p.facts {
                 span { (date(line.date)) } span { (name_of(&chart, &line.ledger_id)) }
-                span.tag.warning[line.status == LineStatus::Uncategorized] { (words::capitalized(line.status.as_str())) }
+                span.tag.warning[line.status == LineStatus::Uncategorized] { (capitalized(line.status.as_str())) }
                 a href=(desk.entry(&line.entry_id)) { "Journal entry" } (desk.history(&line.id))
             }
         }
@@ -130,7 +130,7 @@ impl Editing<'_> {
             li {
                 a href=(desk.record(&other.id)) {
                     span.title { bdi { (other.description) } }
-                    span.facts { span { (date(other.date)) } span { (account) } span { (desk.money(other.amount_cents)) } span.tag { (words::capitalized(other.status.as_str())) } }
+                    span.facts { span { (date(other.date)) } span { (account) } span { (desk.money(other.amount_cents)) } span.tag { (capitalized(other.status.as_str())) } }
                 }
                 @if !is_chosen && !self.is_closed {
                     (desk.form(("categorize_transaction", &[("transaction_id", &self.line.id), ("ledger_id", &other.ledger_id)]), |_| html! {

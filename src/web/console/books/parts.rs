@@ -10,7 +10,7 @@ pub fn date(day: Day) -> String {
 
 /// "partially_paid" as "Partially paid".
 pub fn spoken(name: &str) -> String {
-    words::capitalized(&name.replace('_', " "))
+    capitalized(&name.replace('_', " "))
 }
 
 /// For a select of an enum's names.
