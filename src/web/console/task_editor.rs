@@ -5,9 +5,9 @@ use serde_json::json;
 
 use super::fields::Fields;
 use super::merge;
+use crate::kernel::values::capitalized;
 use crate::plan::projects::Project;
 use crate::plan::task::{Brief, Priority, Task};
-use crate::web::pages::words;
 
 const REPEATS: [(&str, &str); 7] = [
     ("", "Never"),
