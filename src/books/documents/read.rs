@@ -56,8 +56,11 @@ impl Read for ListDocuments {
     }
 }
 
-/// Those that were marked paid and wait for a bank line, each with its contact's name and the amount that waits.
-pub fn awaiting_bank(workspace: &str, form: Form) -> Query<Vec<((Document, Option<String>), Cents)>> {
+/// A document with its contact's name.
+type WithContact = (Document, Option<String>);
+
+/// Those that were marked paid and wait for a bank line, each with the amount that waits.
+pub fn awaiting_bank(workspace: &str, form: Form) -> Query<Vec<(WithContact, Cents)>> {
     let waiting = sql!("SELECT parent_id AS document, sum(doc ->> 'uncleared_cents') AS uncleared")
         .then(record::among(workspace, "records_by_status", &[form.payment()]))
         .then(sql!("AND status = 'uncleared' GROUP BY parent_id ORDER BY max(sort) DESC"));
