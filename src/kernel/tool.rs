@@ -140,7 +140,6 @@ impl Tool {
         Self::new::<T, T::Output>(T::ABOUT, Handler::Change { decide, replay: None })
     }
 
-    #[cfg_attr(target_arch = "wasm32", expect(clippy::extra_unused_type_parameters))]
     pub const fn new<Input: JsonSchema, Output: JsonSchema>(about: About, handler: Handler) -> Self {
         Self {
             about,

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { buildSync } from "esbuild";
 import { fillBooks } from "../../scripts/demo/books.ts";
+import { fillPlan } from "../../scripts/demo/plan.ts";
 import { openDevice } from "./support/browser.js";
-import { fillPlan } from "./support/sample.js";
 import { connect, NO_LIMITS, startServer } from "./support/server.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";

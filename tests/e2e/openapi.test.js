@@ -8,8 +8,8 @@ import { join } from "node:path";
 import { mock, test } from "node:test";
 import { promisify } from "node:util";
 import { Validator } from "@seriousme/openapi-schema-validator";
+import { fillPlan } from "../../scripts/demo/plan.ts";
 import { schemathesis } from "../../scripts/lib/toolchain.ts";
-import { fillPlan } from "./support/sample.js";
 import { NO_LIMITS, startServer } from "./support/server.js";
 
 const server = await startServer(NO_LIMITS);

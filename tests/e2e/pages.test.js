@@ -1,11 +1,12 @@
 // Every page of the plan and the account.
 
 import { test } from "node:test";
+import { fillPlan } from "../../scripts/demo/plan.ts";
 import { openDevice, press, signedInDevice } from "./support/browser.js";
 import { inspect } from "./support/inspect.js";
 import { consentUrl } from "./support/oauth.js";
 import { startReceiver } from "./support/receiver.js";
-import { fillPlan, setAgentsToWork } from "./support/sample.js";
+import { setAgentsToWork } from "./support/sample.js";
 import { NO_LIMITS, startServer } from "./support/server.js";
 
 const receiver = await startReceiver();

@@ -1,7 +1,5 @@
 // Agents at work in the sample plan, for pages to show.
 
-export { fillPlan } from "../../../scripts/demo/plan.ts";
-
 /** Gives the owner something to oversee in that plan, and returns the id of a call that waits. */
 export async function setAgentsToWork(server, claude) {
   const [codex, owner] = [await server.client("Codex"), await server.client("Scripts", { kind: "cli" })];
