@@ -78,16 +78,15 @@ impl Key {
     }
 }
 
-pub(super) async fn authenticate(db: &dyn Database, hash: &str) -> Result<Option<Access>> {
-    let query = sql!(
-        format!(
-            "SELECT json_array({}, json(key.doc), key.limiter, {}) FROM api_keys key
-             JOIN users user ON user.id = key.workspace_id WHERE key.hash = ?",
-            users::JSON,
-            super::policies_of("key.id, key.doc ->> 'createdWith'")
-        ),
-        hash
-    );
+/// `which` is a condition on `key`.
+pub(super) async fn authenticate(db: &dyn Database, which: Sql) -> Result<Option<Access>> {
+    let query = sql!(format!(
+        "SELECT json_array({}, json(key.doc), key.limiter, {}) FROM api_keys key
+             JOIN users user ON user.id = key.workspace_id WHERE",
+        users::JSON,
+        super::policies_of("key.id, key.doc ->> 'createdWith'")
+    ))
+    .then(which);
     let found = db.load(query.optional::<(User, Key, String, _)>()).await?;
     Ok(found.filter(|(_, key, ..)| key.revoked_at.is_none()).and_then(|(user, key, limiter, policies)| {
         let (actor, scopes) = (if key.kind == Kind::Cli { Actor::Cli } else { Actor::Agent }, key.scopes());

@@ -18,6 +18,7 @@ pub mod webhooks;
 
 pub use cache::Cache;
 
+use crate::kernel::caller::{Principal, Via};
 use crate::kernel::db::Database;
 use crate::kernel::ids::Ids;
 use crate::kernel::oversight::Policy;
@@ -39,6 +40,10 @@ pub struct Access {
 }
 
 impl Access {
+    fn lasts_past(&self, now: Millis) -> bool {
+        self.caller.expires_at.is_none_or(|expiry| expiry > now)
+    }
+
     fn bound_by(self, policies: Vec<Policy>) -> Self {
         Self { caller: Caller { policies, ..self.caller }, ..self }
     }
@@ -80,11 +85,25 @@ impl Proof {
     /// `None` if the secret is unknown, revoked or expired.
     pub async fn look_up(&self, db: &dyn Database, now: Millis) -> Result<Option<Access>> {
         let found = match self {
-            Self::Key(hash) => keys::authenticate(db, hash).await,
+            Self::Key(hash) => keys::authenticate(db, sql!("key.hash = ?", hash)).await,
             Self::Token(hash) => oauth::tokens::authenticate(db, hash, now).await,
             Self::Session(hash) => sessions::authenticate(db, hash).await,
         };
-        Ok(found?.filter(|access| access.caller.expires_at.is_none_or(|expiry| expiry > now)))
+        Ok(found?.filter(|access| access.lasts_past(now)))
+    }
+}
+
+impl Principal {
+    /// As they stand now. `None` once their key or connection has ended.
+    pub async fn look_up(&self, db: &dyn Database, now: Millis) -> Result<Option<Access>> {
+        let found = match &self.credential {
+            None => db.load(users::by_id(&self.user_id)).await?.map(|user| user.in_person(self.actor)),
+            Some((Via::Key, id)) => {
+                keys::authenticate(db, sql!("key.workspace_id = ? AND key.id = ?", &self.user_id, id)).await?
+            }
+            Some((Via::Connection, id)) => oauth::tokens::of_connection(db, &self.user_id, id).await?,
+        };
+        Ok(found.filter(|access| access.lasts_past(now)))
     }
 }
 

@@ -17,8 +17,8 @@ use crate::kernel::input::{Arguments, Spelling};
 /// The records that a call names, by id, or by a name or number that may be taken already.
 #[derive(Default)]
 pub struct Named {
-    ids: Vec<String>,
-    keys: Vec<String>,
+    pub(super) ids: Vec<String>,
+    pub(super) keys: Vec<String>,
     /// For more ids.
     pub queries: Vec<Sql>,
 }
@@ -28,6 +28,9 @@ impl Named {
         let mut named = Self::default();
         for (field, text) in arguments.texts() {
             let is_reference = field.ends_with("_id") || field.ends_with("_ids");
+            named
+                .ids
+                .extend(text.trim().rsplit('/').next().filter(|_| field == "s3_key").and_then(ids::parse));
             match ids::parse(text.trim()) {
                 Some(id) if is_reference => named.ids.push(id),
                 _ if is_reference || field == "name" || field == "number" => {
@@ -37,6 +40,22 @@ impl Named {
             }
         }
         named
+    }
+
+    pub fn ids(ids: impl IntoIterator<Item = String>) -> Self {
+        Self { ids: ids.into_iter().collect(), ..Self::default() }
+    }
+
+    /// With the records of these ids too.
+    pub fn and(mut self, ids: impl IntoIterator<Item = String>) -> Self {
+        self.ids.extend(ids);
+        self
+    }
+
+    /// With the records that have these names or numbers too.
+    pub fn and_keys<'a>(mut self, keys: impl IntoIterator<Item = &'a str>) -> Self {
+        self.keys.extend(keys.into_iter().map(fold));
+        self
     }
 
     /// These, whatever shares a key with them, and two steps along their links.
@@ -106,6 +125,15 @@ pub(super) struct Edits {
     pub warnings: Vec<String>,
     /// What the audit trail is to say beside the changed fields.
     pub notes: Vec<Note>,
+    pub extras: Vec<Extra>,
+}
+
+/// What a change saves apart from records and entries.
+pub(super) enum Extra {
+    Row(&'static Table, Box<RawValue>),
+    Statement(Sql),
+    File(String, Vec<u8>),
+    Wake(Millis),
 }
 
 pub enum Note {
@@ -124,6 +152,10 @@ impl Note {
 
 pub struct Books<'a> {
     pub is_dry_run: bool,
+    /// Set for a job's step, which nobody is asked about.
+    pub(super) is_unattended: bool,
+    /// The called tool's.
+    pub(super) tool: &'static str,
     pub cx: Context<'a>,
     ids: &'a Ids<'a>,
     /// The called tool's.
@@ -173,6 +205,8 @@ impl<'a> Books<'a> {
         let spelling = change.about.map(|about| about.spelling).unwrap_or_default();
         Self {
             is_dry_run: change.is_dry_run,
+            is_unattended: false,
+            tool: change.about.map_or("", |about| about.name),
             cx: change.context,
             ids: &change.ids,
             spelling,
@@ -184,7 +218,7 @@ impl<'a> Books<'a> {
     }
 
     pub fn finish(self) -> Result<Finished> {
-        Finished::of(self.edits, &self.loaded, &self.business, &self.chart)
+        Finished::of(self.edits, &self.loaded, &self.business, &self.chart, self.is_unattended)
     }
 
     pub fn new_id(&self) -> String {
@@ -283,12 +317,33 @@ impl<'a> Books<'a> {
         self.edits.versions.last_mut().into_iter().for_each(|version| version.is_quiet = true);
     }
 
+    /// Saves a row of a table other than `records`: a tuple of its columns.
+    pub fn save_row(&mut self, table: &'static Table, row: impl Serialize) -> Result<()> {
+        self.edits.extras.push(Extra::Row(table, serde_json::value::to_raw_value(&row)?));
+        Ok(())
+    }
+
+    /// It runs after all rows are saved.
+    pub fn execute(&mut self, statement: Sql) {
+        self.edits.extras.push(Extra::Statement(statement));
+    }
+
+    /// Names a tool whose work the change does, so that the policies on that tool bind it.
+    pub fn does_work_of(&mut self, tool: &'static str) {
+        self.edits.effects.push(tool);
+    }
+
     pub fn warn(&mut self, warning: String) {
         self.edits.warnings.push(warning);
     }
 
     pub fn note(&mut self, note: Note) {
         self.edits.notes.push(note);
+    }
+
+    /// Audits something that changes no record's fields.
+    pub fn note_deed(&mut self, kind: Kind, id: &str, label: String) {
+        self.note(Note::Changed(Deed { kind, id: id.into(), label, before: None, after: None }));
     }
 
     pub fn note_reason(&mut self, reason: Option<Description>) {
@@ -306,18 +361,26 @@ impl<'a> Books<'a> {
 
     /// Leaves no trace if it fails. It must not change the chart.
     pub fn attempt<T>(&mut self, edit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let Edits { versions, entries, tallies, effects, warnings, notes } = &self.edits;
-        let lengths =
-            (versions.len(), entries.len(), tallies.len(), effects.len(), warnings.len(), notes.len());
+        let Edits { versions, entries, tallies, effects, warnings, notes, extras } = &self.edits;
+        let lengths = (
+            versions.len(),
+            entries.len(),
+            tallies.len(),
+            effects.len(),
+            warnings.len(),
+            notes.len(),
+            extras.len(),
+        );
         let business = self.business.clone();
         edit(self).inspect_err(|_| {
-            let Edits { versions, entries, tallies, effects, warnings, notes } = &mut self.edits;
+            let Edits { versions, entries, tallies, effects, warnings, notes, extras } = &mut self.edits;
             versions.truncate(lengths.0);
             entries.truncate(lengths.1);
             tallies.truncate(lengths.2);
             effects.truncate(lengths.3);
             warnings.truncate(lengths.4);
             notes.truncate(lengths.5);
+            extras.truncate(lengths.6);
             self.business = business;
         })
     }

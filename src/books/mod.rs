@@ -2,25 +2,38 @@
 //!
 //! A change is an `Edit` of a `Books`, which holds the records that its arguments name and is saved as a whole.
 
+pub mod anomalies;
 pub mod audit;
 pub mod bank;
 mod bulk;
 pub mod business;
 pub mod chart;
+pub mod close;
 pub mod contacts;
 pub mod documents;
 mod draft;
-pub mod export;
+pub mod exports;
+pub mod files;
+pub mod firm;
+pub mod formats;
+pub mod imports;
+pub mod inbox;
+pub mod jobs;
 pub mod journal;
 pub mod list;
+pub mod matching;
 pub mod money;
 pub mod periods;
+pub mod receipts;
+pub mod reconciliation;
 pub mod record;
 pub mod reports;
+pub mod rules;
 mod save;
 pub mod search;
 pub mod span;
 pub mod tool;
+pub mod uploads;
 
 use crate::kernel::tool::Tool;
 
@@ -35,7 +48,19 @@ pub const TOOLS: &[&[Tool]] = &[
     documents::TOOLS,
     reports::TOOLS,
     audit::TOOLS,
-    export::TOOLS,
+    files::TOOLS,
+    jobs::TOOLS,
+    imports::TOOLS,
+    uploads::TOOLS,
+    exports::TOOLS,
+    matching::TOOLS,
+    reconciliation::TOOLS,
+    rules::TOOLS,
+    receipts::TOOLS,
+    close::TOOLS,
+    anomalies::TOOLS,
+    inbox::TOOLS,
+    firm::TOOLS,
 ];
 
 /// What a file of the books needs.

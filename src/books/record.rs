@@ -13,7 +13,10 @@ named_enum! {
         Business = "business", Ledger = "ledger", Transaction = "transaction", Customer = "customer",
         Vendor = "vendor", Invoice = "invoice", Bill = "bill", CreditMemo = "credit_memo",
         VendorCredit = "vendor_credit", InvoicePayment = "invoice_payment", BillPayment = "bill_payment",
-        Refund = "refund", JournalEntry = "journal_entry",
+        Refund = "refund", JournalEntry = "journal_entry", File = "file", Job = "job", Report = "report",
+        Package = "month_end_package", Reconciliation = "reconciliation", Counterparty = "counterparty",
+        CounterpartyDefault = "counterparty_default", BankRule = "bank_rule", Suggestion = "payment_suggestion",
+        Anomaly = "anomaly", Firm = "firm",
     }
 }
 

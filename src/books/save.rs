@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::audit::{self, Deed};
 use super::business::Business;
-use super::draft::{Edits, Loaded, Note, Version};
+use super::draft::{Edits, Extra, Loaded, Note, Version};
 use super::journal::{self, Entry, Source};
 use super::list::COUNTS;
 use super::prelude::*;
@@ -45,7 +45,7 @@ pub struct Finished {
     edits: Edits,
     counts: BTreeMap<(Kind, String), i64>,
     deeds: Vec<Deed>,
-    outline: Outline,
+    outline: Option<Outline>,
 }
 
 impl Finished {
@@ -54,6 +54,7 @@ impl Finished {
         loaded: &HashMap<String, Loaded>,
         business: &Business,
         chart: &Chart,
+        is_unattended: bool,
     ) -> Result<Self> {
         let last: IndexMap<_, _> =
             edits.versions.drain(..).map(|version| (version.id.clone(), version)).collect();
@@ -78,11 +79,11 @@ impl Finished {
             edits.versions.push(version);
         }
         *counts.entry((Kind::JournalEntry, String::new())).or_default() += edits.entries.len() as i64;
-        let shown: Vec<_> = edits.entries.iter().map(|entry| entry.clone().labelled(chart)).collect();
+        let is_told = |entry: &&Entry| matches!(entry.source, Source::Manual | Source::OpeningBalance);
+        let wanted = edits.entries.iter().filter(|entry| !is_unattended || is_told(entry));
+        let shown: Vec<_> = wanted.map(|entry| entry.clone().labelled(chart)).collect();
         // Any other entry is told of by the record that it was posted for.
-        for entry in
-            shown.iter().filter(|entry| matches!(entry.source, Source::Manual | Source::OpeningBalance))
-        {
+        for entry in shown.iter().filter(is_told) {
             let (id, label) = (entry.id.clone(), entry.label(business.currency));
             deeds.push(Deed {
                 kind: Kind::JournalEntry,
@@ -93,13 +94,13 @@ impl Finished {
             });
         }
         deeds.extend(edits.notes.iter().filter_map(Note::deed).cloned());
-        let outline = Outline {
+        let outline = (!is_unattended).then(|| Outline {
             summary: summary(business, &deeds, &shown, &edits.warnings),
             warnings: std::mem::take(&mut edits.warnings),
             entries: shown.iter().map(|entry| json!(entry)).collect(),
             currency: Some(business.currency),
             terms: terms(states, &edits.notes, &edits.entries),
-        };
+        });
         Ok(Self { edits, counts, deeds, outline })
     }
 
@@ -124,7 +125,15 @@ impl Finished {
         journal::balances::save(change, edits.tallies)?;
         audit::save(change, deeds, &edits.notes)?;
         distinct(edits.effects).into_iter().for_each(|tool| change.has_effect(Effect::Overlap(tool)));
-        change.set_outline(outline);
+        outline.into_iter().for_each(|outline| change.set_outline(outline));
+        for extra in edits.extras {
+            match extra {
+                Extra::Row(table, row) => change.save(table, row)?,
+                Extra::Statement(statement) => change.execute(statement),
+                Extra::File(id, bytes) => change.store(id, bytes),
+                Extra::Wake(at) => change.wake_by(at),
+            }
+        }
         Ok(())
     }
 }

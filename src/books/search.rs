@@ -71,6 +71,7 @@ impl Found {
             Kind::Invoice | Kind::Bill | Kind::CreditMemo | Kind::VendorCredit => {
                 Document { contact_name: self.contact_name.clone(), ..self.read()? }.label(currency)
             }
+            other => other.title(),
         })
     }
 

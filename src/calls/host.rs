@@ -11,6 +11,7 @@ use crate::kernel::caller::Caller;
 use crate::kernel::context::{Context, Source};
 use crate::kernel::db::Database;
 use crate::kernel::error::Result;
+use crate::kernel::files::{Bucket, Files};
 use crate::kernel::ids::{Ids, Random};
 use crate::kernel::outbound::Http;
 use crate::kernel::values::Millis;
@@ -24,11 +25,17 @@ pub trait Host {
     fn log(&self, line: &str);
 
     fn http(&self) -> &dyn Http;
+    fn bucket(&self) -> Option<&dyn Bucket>;
+
+    fn files(&self) -> Files<'_> {
+        Files { bucket: self.bucket(), db: self.db() }
+    }
 
     /// A call in the caller's own workspace, starting now.
     fn context<'a>(&'a self, caller: &'a Caller, source: &'a dyn Source) -> Context<'a> {
         let Config { base_url, site, .. } = self.config();
-        Context { caller, workspace: &caller.user_id, now: self.now(), base_url, profile: "", site, source }
+        let (workspace, now, files) = (&caller.user_id, self.now(), self.files());
+        Context { caller, workspace, now, base_url, profile: "", site, files, source }
     }
 
     fn gate(&self) -> Gate<'_> {

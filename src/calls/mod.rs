@@ -22,6 +22,7 @@ pub mod schemas;
 mod session;
 mod submission;
 pub mod upkeep;
+mod waking;
 mod writer;
 
 pub use aside::change_aside;

@@ -82,7 +82,7 @@ pub async fn oversee(
 }
 
 /// Whether the caller may go on or must ask. The error is the pause, or a denial.
-fn rule(change: &Change, about: About) -> Result<Rule> {
+pub fn rule(change: &Change, about: About) -> Result<Rule> {
     let caller = change.caller;
     if caller.actor.is_owner() {
         return Ok(Rule::Allow);

@@ -81,7 +81,7 @@ impl Shared {
             ("dryRun", Spelled::As("dry_run")),
             ("approvalId", Spelled::As("approval_id")),
         ];
-        if tool.about.is_of_books() || tool.about.is_across { OF_BOOKS } else { &[] }
+        if tool.about.takes_business_id() { OF_BOOKS } else { &[] }
     }
 
     /// Parses a call's arguments into these and the tool's own.
@@ -91,7 +91,7 @@ impl Shared {
     }
 
     pub fn names(tool: &Tool) -> &'static [&'static str] {
-        let is_of_books = tool.about.is_of_books() || tool.about.is_across;
+        let is_of_books = tool.about.takes_business_id();
         match (tool.takes_client_id(), tool.about.owner_only) {
             _ if is_of_books && tool.is_read_only() => &["business_id"],
             _ if is_of_books => &["business_id", "idempotency_key", "dry_run", "approval_id"],

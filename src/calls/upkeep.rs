@@ -4,10 +4,11 @@ use futures_util::try_join;
 
 use super::commit::ANONYMOUS;
 use super::host::Network;
+use crate::books::jobs::Queued;
 use crate::kernel::ids;
 use crate::kernel::prelude::*;
 use crate::outbox::{self, Sent};
-use crate::{access, plan};
+use crate::{access, books, plan};
 
 /// Within the free plan's subrequests. The next sweep takes the rest.
 const WAKES_PER_SWEEP: usize = 40;
@@ -16,8 +17,7 @@ pub(super) async fn run(change: &mut Change<'_>, sent: &[Sent], retry_waits: &[M
     if change.is_personal() {
         tend_plan(change, sent, retry_waits).await?;
     } else {
-        // The commit needs the workspace's head, which the first load brings.
-        change.load(()).await?;
+        tend_books(change).await?;
     }
     forget_old(change);
     Ok(())
@@ -34,6 +34,13 @@ async fn tend_plan(change: &mut Change<'_>, sent: &[Sent], retry_waits: &[Millis
     if backlog.settle(change, sent, retry_waits)? {
         access::users::restamp(change);
     }
+    Ok(())
+}
+
+async fn tend_books(change: &mut Change<'_>) -> Result<()> {
+    books::files::purge(change).await?;
+    let next_step = change.load(Queued::next_at(change.workspace)).await?;
+    next_step.into_iter().for_each(|at| change.wake_by(at));
     Ok(())
 }
 

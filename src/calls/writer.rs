@@ -4,37 +4,35 @@
 
 use tokio::sync::Mutex;
 
+use super::catalogue;
 use super::commit::{self, Commit, NewReceipt};
-use super::config::Config;
 use super::guarded::{Findings, Guarded, Head, Receipt};
 use super::host::{Alarm, Host};
 use super::meter::Metered;
 use super::oversee::{Ruling, oversee};
 use super::submission::{Outcome, Request, Submission, Verdict};
-use super::{catalogue, upkeep};
-use crate::access::{Access, users};
+use crate::access::Access;
 use crate::kernel::change::ChangeSet;
 use crate::kernel::db::{Database, DatabaseError};
 use crate::kernel::ids::Ids;
 use crate::kernel::prelude::*;
 use crate::kernel::teaching::Reason;
 use crate::kernel::tool::{Answer, Decide, Handler, Repeat};
-use crate::outbox::{Courier, Sent};
 
 /// How often a change is decided afresh, and how many of its commits may fail for no known reason.
-const MOST_ATTEMPTS: usize = 8;
+pub(super) const MOST_ATTEMPTS: usize = 8;
 const MOST_FAILURES: usize = 3;
 
 #[derive(Default)]
 pub struct Writer {
-    memory: Mutex<Memory>,
+    pub(super) memory: Mutex<Memory>,
     /// Held through a wake, so that nothing is sent twice by two of them.
-    waking: Mutex<()>,
+    pub(super) waking: Mutex<()>,
 }
 
 /// Lost whenever the object is evicted, and never trusted beyond the guard.
 #[derive(Default)]
-struct Memory {
+pub(super) struct Memory {
     head: Option<Head>,
     alarm_at: Option<Millis>,
 }
@@ -61,38 +59,16 @@ impl Writer {
         }
         Outcome { verdict, cost: db.take(), fresh: renewed }
     }
-
-    /// Does one step of the workspace's scheduled work. After an error the alarm fires again.
-    pub async fn wake(&self, host: &dyn Host, alarm: &dyn Alarm, workspace: &str) -> Result<()> {
-        let (_waking, db) = (self.waking.lock().await, host.db());
-        // Other servers may be slow, so changes go on meanwhile.
-        let Config { base_url, site, retry_waits, .. } = host.config();
-        let courier = Courier { db, http: host.http(), site, base_url, clock: &|| host.now() };
-        let sent = courier.send_due(workspace).await?;
-        let mut memory = self.memory.lock().await;
-        *memory = Memory::default();
-        for _ in 0..MOST_ATTEMPTS {
-            let Some(user) = db.load(users::keeper_of(workspace)).await? else { return Ok(()) };
-            let access = &user.in_person(Actor::App);
-            if (Turn { host, db, alarm, memory: &mut memory, access, workspace })
-                .upkeep(&sent, retry_waits)
-                .await?
-            {
-                return Ok(());
-            }
-        }
-        Err(Error::internal("the workspace kept changing"))
-    }
 }
 
 /// One holder's turn at the workspace.
-struct Turn<'a> {
-    host: &'a dyn Host,
-    db: &'a dyn Database,
-    alarm: &'a dyn Alarm,
-    memory: &'a mut Memory,
-    access: &'a Access,
-    workspace: &'a str,
+pub(super) struct Turn<'a> {
+    pub(super) host: &'a dyn Host,
+    pub(super) db: &'a dyn Database,
+    pub(super) alarm: &'a dyn Alarm,
+    pub(super) memory: &'a mut Memory,
+    pub(super) access: &'a Access,
+    pub(super) workspace: &'a str,
 }
 
 /// The answers of this call's commits that reported failure, by version. One may have landed.
@@ -241,38 +217,30 @@ impl<'a> Turn<'a> {
         replay(receipt.memo, self.context(source)).await
     }
 
-    /// Whether it was committed, rather than overtaken.
-    async fn upkeep(&mut self, sent: &[Sent], retry_waits: &[Millis]) -> Result<bool> {
-        let source = Guarded::for_change(self.db, self.access, self.workspace, "", None);
-        let mut change = Change::new(self.context(&source), None, self.host.random());
-        let decided = upkeep::run(&mut change, sent, retry_waits).await;
-        if source.is_overtaken() {
-            return Ok(false);
-        }
-        decided?;
-        let (now, set) = (change.now, change.take());
-        let commit = self.commit_on(source.head()?.clone(), now, set.wake_at);
-        match self.commit(commit, set).await? {
-            Err(error) if commit::was_overtaken(&error) => Ok(false),
-            sent => Ok(sent.map(|()| true)?),
-        }
-    }
-
-    fn context<'b>(&self, source: &'b Guarded) -> Context<'b>
+    pub(super) fn context<'b>(&self, source: &'b Guarded) -> Context<'b>
     where
         'a: 'b,
     {
         Context { workspace: self.workspace, ..self.host.context(&self.access.caller, source) }
     }
 
-    fn commit_on(&self, head: Head, now: Millis, wake_at: Option<Millis>) -> Commit<'a> {
+    pub(super) fn commit_on(&self, head: Head, now: Millis, wake_at: Option<Millis>) -> Commit<'a> {
         let version = Ids::new(self.host.random(), now).next();
         let (access, workspace) = (self.access, self.workspace);
         Commit { access, workspace, client_id: None, now, head, version, wake_at, receipt: None }
     }
 
     /// The outer error means that nothing was sent.
-    async fn commit(&mut self, commit: Commit<'_>, set: ChangeSet) -> Result<Result<(), DatabaseError>> {
+    pub(super) async fn commit(
+        &mut self,
+        commit: Commit<'_>,
+        mut set: ChangeSet,
+    ) -> Result<Result<(), DatabaseError>> {
+        let (files, mut stored) = (self.host.files(), Vec::new());
+        for (id, bytes) in std::mem::take(&mut set.files) {
+            files.put_new(self.workspace, &id, &bytes).await?;
+            stored.push(id);
+        }
         let (statements, head) = commit.prepare(set)?;
         // The alarm comes first: waking for nothing is harmless, and work that nothing wakes for is lost.
         if let Some(at) = head.wake_at.filter(|at| self.memory.alarm_at != Some(*at)) {
@@ -281,6 +249,10 @@ impl<'a> Turn<'a> {
         }
         let sent = self.db.batch(&statements).await.map(drop);
         self.memory.head = sent.is_ok().then_some(head);
+        // After any other failure the commit may still land, and need them.
+        if sent.as_ref().is_err_and(commit::was_overtaken) {
+            files.delete(self.workspace, &stored).await?;
+        }
         Ok(sent)
     }
 }

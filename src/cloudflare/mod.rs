@@ -5,6 +5,7 @@ mod exchange;
 mod limiter;
 mod outbound;
 mod platform;
+mod r2;
 mod writer;
 
 use wasm_bindgen::prelude::*;

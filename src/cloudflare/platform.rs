@@ -10,10 +10,12 @@ use worker::{Env, console_log};
 
 use super::d1::D1;
 use super::outbound::Outbound;
+use super::r2::R2;
 use crate::calls::config::Config;
 use crate::calls::limits::{Allowance, Count};
 use crate::calls::{Caches, Host, Network, Outcome, Submission};
 use crate::kernel::db::Database;
+use crate::kernel::files::Bucket;
 use crate::kernel::ids::Random;
 use crate::kernel::outbound::Http;
 use crate::kernel::prelude::*;
@@ -44,6 +46,7 @@ thread_local! {
 pub struct Platform {
     env: Env,
     db: D1,
+    bucket: Option<R2>,
     config: Config,
     caches: Caches,
 }
@@ -67,7 +70,13 @@ impl Platform {
             value.as_string().or_else(|| value.as_f64().map(|number| number.to_string()))
         };
         let config = Config::from_variables(variable).map_err(Error::invalid)?;
-        Ok(Self { db: D1(binding(&env, "DB")?), config, caches: Caches::default(), env })
+        Ok(Self {
+            db: D1(binding(&env, "DB")?),
+            bucket: binding(&env, "FILES").ok(),
+            config,
+            caches: Caches::default(),
+            env,
+        })
     }
 
     fn stub(&self, class: &str, name: &str) -> Result<Stub> {
@@ -105,6 +114,10 @@ impl Host for Platform {
 
     fn http(&self) -> &dyn Http {
         &Outbound
+    }
+
+    fn bucket(&self) -> Option<&dyn Bucket> {
+        self.bucket.as_ref().map(|bucket| bucket as _)
     }
 
     fn log(&self, line: &str) {

@@ -13,6 +13,8 @@ named_enum! {
         Discovery = "discovery", Ledger = "ledger", Banking = "banking", Contacts = "contacts",
         Receivables = "ar", Payables = "ap", Credits = "credits", Statements = "statements",
         Snapshots = "snapshots", Analytics = "analytics", Audit = "audit", Exports = "exports", Close = "close",
+        Imports = "imports", Matching = "matching", Reconciliation = "reconciliation", Rules = "rules",
+        Receipts = "receipts", Firm = "firm",
     }
 }
 
@@ -119,6 +121,10 @@ impl About {
 
     pub fn is_of_books(&self) -> bool {
         self.category.is_some()
+    }
+
+    pub fn takes_business_id(&self) -> bool {
+        self.is_of_books() || self.is_across
     }
 
     /// The scope that stands between this caller and the tool, if any.

@@ -70,6 +70,21 @@ named_enum! {
     pub enum Via { Key = "key", Connection = "connection" }
 }
 
+/// Who made a call, for work that goes on after it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Principal {
+    pub user_id: String,
+    pub actor: Actor,
+    pub credential: Option<(Via, String)>,
+}
+
+impl Principal {
+    pub fn of(caller: &Caller) -> Self {
+        let credential = caller.credential.as_ref().map(|it| (it.via, it.id.clone()));
+        Self { user_id: caller.user_id.clone(), actor: caller.actor, credential }
+    }
+}
+
 impl Caller {
     pub fn has(&self, scope: Scope) -> bool {
         self.scopes.contains(&scope)

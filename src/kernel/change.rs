@@ -22,6 +22,8 @@ pub struct ChangeSet {
     rows: Vec<(&'static Table, Vec<String>)>,
     statements: Vec<Sql>,
     pub events: Vec<Event>,
+    /// The bytes of new files, by id. They are stored just before the commit.
+    pub files: Vec<(String, Vec<u8>)>,
     pub counters: BTreeMap<&'static str, i64>,
     /// When the workspace next has scheduled work.
     pub wake_at: Option<Millis>,
@@ -98,6 +100,10 @@ impl<'a> Change<'a> {
 
     pub fn execute(&mut self, statement: Sql) {
         self.set.statements.push(statement);
+    }
+
+    pub fn store(&mut self, id: String, bytes: Vec<u8>) {
+        self.set.files.push((id, bytes));
     }
 
     pub fn record(&mut self, event: Event) {

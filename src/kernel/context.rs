@@ -6,6 +6,7 @@ use super::business::Membership;
 use super::caller::Caller;
 use super::db::{Rows, Sql};
 use super::error::{Error, Result};
+use super::files::Files;
 use super::query::{Queries, load_with};
 use super::site::Site;
 use super::values::{Day, Millis};
@@ -29,6 +30,7 @@ pub struct Context<'a> {
     /// The name of the MCP profile that the call came by. Empty for `/mcp`, and for every other door.
     pub profile: &'a str,
     pub site: &'a Site,
+    pub files: Files<'a>,
     pub source: &'a dyn Source,
 }
 

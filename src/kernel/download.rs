@@ -1,11 +1,13 @@
-//! A private, expiring link to an export. It holds all that it needs, encrypted, so that making one stores nothing.
+//! A private, expiring link to a download or an upload. It holds all that it needs, encrypted, so that making one stores nothing.
 
 use serde::de::DeserializeOwned;
 
+use crate::kernel::caller::Principal;
 use crate::kernel::prelude::*;
 use crate::kernel::site::Site;
 
-const SEAL: &str = "download";
+pub const DOWNLOAD: &str = "download";
+pub const UPLOAD: &str = "upload";
 const LIFETIME: Millis = 15 * MINUTE;
 
 /// An agent's result goes into a model's context, and clients cut it near 25,000 tokens.
@@ -22,34 +24,34 @@ pub struct Link {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Ticket<Export> {
+pub struct Ticket<T> {
     pub workspace: String,
-    pub user_id: String,
-    /// The link works only while this key or connection does.
-    pub credential_id: Option<String>,
-    pub export: Export,
+    /// The link works only while their key or connection does.
+    pub principal: Principal,
+    pub subject: T,
     expires_at: Millis,
 }
 
 impl Link {
     pub fn to(cx: Context, export: impl Serialize) -> Result<Self> {
-        let (expires_at, credential_id) = (cx.now + LIFETIME, cx.caller.credential_id().map(Into::into));
-        let ticket = Ticket {
-            workspace: cx.workspace.into(),
-            user_id: cx.caller.user_id.clone(),
-            credential_id,
-            export,
-            expires_at,
-        };
-        Ok(Self {
-            url: format!("{}/download?ticket={}", cx.base_url, cx.site.seal(SEAL, &ticket)?),
-            expires_at,
-        })
+        Self::lasting(cx, export, LIFETIME)
+    }
+
+    pub fn lasting(cx: Context, export: impl Serialize, lifetime: Millis) -> Result<Self> {
+        Self::under(DOWNLOAD, cx, export, lifetime)
+    }
+
+    /// `door` is where it leads. Its ticket opens no other.
+    pub fn under(door: &str, cx: Context, subject: impl Serialize, lifetime: Millis) -> Result<Self> {
+        let (workspace, principal, expires_at) =
+            (cx.workspace.into(), Principal::of(cx.caller), cx.now + lifetime);
+        let ticket = cx.site.seal(door, &Ticket { workspace, principal, subject, expires_at })?;
+        Ok(Self { url: format!("{}/{door}?ticket={ticket}", cx.base_url), expires_at })
     }
 }
 
-impl<Export: DeserializeOwned> Ticket<Export> {
-    pub fn read(site: &Site, sealed: &str, now: Millis) -> Option<Self> {
-        site.unseal::<Self>(SEAL, sealed).filter(|ticket| ticket.expires_at > now)
+impl<T: DeserializeOwned> Ticket<T> {
+    pub fn read(site: &Site, door: &str, sealed: &str, now: Millis) -> Option<Self> {
+        site.unseal::<Self>(door, sealed).filter(|ticket| ticket.expires_at > now)
     }
 }

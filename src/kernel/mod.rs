@@ -10,6 +10,7 @@ pub mod cursor;
 pub mod db;
 pub mod download;
 pub mod error;
+pub mod files;
 pub mod history;
 pub mod ids;
 pub mod input;

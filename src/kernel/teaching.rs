@@ -10,6 +10,7 @@ const MOST_SUGGESTIONS: usize = 20;
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Reason {
     BusinessSelectionRequired,
+    FirmSelectionRequired,
     NotFound,
     InvalidArgument,
     ValidationError,
@@ -56,6 +57,7 @@ impl Reason {
     fn usual_fix(self) -> &'static str {
         match self {
             Self::BusinessSelectionRequired => "Ask the user which one is meant, and pass its business_id.",
+            Self::FirmSelectionRequired => "Ask the user which one is meant, and pass its firm_id.",
             Self::NotFound => "Look the id up with a list tool or search_entities.",
             Self::InvalidArgument | Self::ValidationError => "Correct the argument and call again.",
             Self::InvalidEnum => "Use one of the values in did_you_mean.",
@@ -88,7 +90,7 @@ pub struct Teaching {
 }
 
 #[skip_serializing_none]
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct TeachingError {
     pub error: String,
     // Open-ended, because a later release may add codes.

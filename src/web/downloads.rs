@@ -1,21 +1,24 @@
-//! Exports that are sent as they are read: the calendar feed, a tool's link, and the console's downloads.
+//! Files that are sent as they are read: the calendar feed, a tool's link, and the console's downloads.
 
 use futures_util::{FutureExt, Stream, StreamExt, stream};
 use http::{Method, StatusCode, header};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use tokio::sync::mpsc;
 
-use super::form::Form;
-use super::http::{Request, Response, WithHeader, content, log_fault, status_of, text};
-use crate::access::{feed, users};
-use crate::books::export::Dataset;
-use crate::calls::{Network, Unguarded, controls, limits};
-use crate::kernel::download::Ticket;
+use super::http::{Request, Response, WithHeader, content, log_fault, text};
+use super::tickets;
+use crate::access::feed;
+use crate::books::exports::dataset::Dataset;
+use crate::books::files::FileRef;
+use crate::calls::{Network, Unguarded, limits};
+use crate::kernel::business::Role;
+use crate::kernel::download::DOWNLOAD;
 use crate::kernel::output::Output;
 use crate::kernel::prelude::*;
 use crate::kernel::secret;
 use crate::plan::export::{Export, Format};
 
-/// For each feed, and for all of one user's links.
+/// For each feed.
 const PER_MINUTE: u32 = 30;
 
 /// Among a response's extensions, it stands for the body.
@@ -31,6 +34,7 @@ pub struct Download {
 pub enum File {
     Plan(Export),
     Books(Dataset),
+    Stored(FileRef),
 }
 
 impl File {
@@ -39,6 +43,8 @@ impl File {
         match self {
             Self::Plan(export) => export.kind(),
             Self::Books(dataset) => dataset.kind(),
+            // Whatever a user stored, no browser is to show it as a page of ours.
+            Self::Stored(_) => ("application/octet-stream", ""),
         }
     }
 }
@@ -66,6 +72,7 @@ impl Download {
             let written = match &self.file {
                 File::Plan(export) => export.write(cx, &mut out).await,
                 File::Books(dataset) => dataset.write(cx, &mut out).await,
+                File::Stored(file) => file.write(cx, &mut out).await,
             };
             let finished = if written.is_ok() { out.flush().await } else { written };
             finished.inspect_err(|error| log_fault(host, "download", error)).err().map(Err)
@@ -84,9 +91,20 @@ fn streamed(request: &Request, download: Download) -> Response {
 }
 
 pub fn attachment(request: &Request, download: Download, now: Millis) -> Response {
-    let (day, ending) = (download.caller.timezone.day_at(now), download.file.kind().1);
-    streamed(request, download)
-        .with(header::CONTENT_DISPOSITION, format!("attachment; filename=\"daybook-{day}{ending}\""))
+    let name = match &download.file {
+        File::Stored(file) => file.filename.clone(),
+        file => format!("daybook-{}{}", download.caller.timezone.day_at(now), file.kind().1),
+    };
+    streamed(request, download).with(header::CONTENT_DISPOSITION, disposition(&name))
+}
+
+/// RFC 6266: a plain name for every client, and the true one for those that read it.
+fn disposition(name: &str) -> String {
+    let plain =
+        name.replace(|letter: char| !letter.is_ascii_alphanumeric() && !" -_.()".contains(letter), "_");
+    let exact = utf8_percent_encode(name, NON_ALPHANUMERIC);
+    let exact = if plain == name { String::new() } else { format!("; filename*=UTF-8''{exact}") };
+    format!("attachment; filename=\"{plain}\"{exact}")
 }
 
 pub async fn serve(host: &dyn Network, request: Request) -> Response {
@@ -98,13 +116,8 @@ pub async fn serve(host: &dyn Network, request: Request) -> Response {
         Some(file) => (calendar(host, &request, file).await, "private, max-age=300"),
         None => (by_ticket(host, &request).await, "no-store"),
     };
-    let response =
-        answer.map(|response| response.with(header::CACHE_CONTROL, caching)).unwrap_or_else(|error| {
-            log_fault(host, "download", &error);
-            text(status_of(&error), &error.message)
-                .retrying_after(error.retry_after_seconds())
-                .with(header::CACHE_CONTROL, "no-store")
-        });
+    let response = answer.map(|response| response.with(header::CACHE_CONTROL, caching));
+    let response = response.unwrap_or_else(|error| tickets::refusal(host, DOWNLOAD, &error));
     (response.with(header::REFERRER_POLICY, "no-referrer").with("x-robots-tag", "noindex"))
         .with(header::X_CONTENT_TYPE_OPTIONS, "nosniff")
 }
@@ -121,34 +134,6 @@ async fn calendar(host: &dyn Network, request: &Request, file: &str) -> Result<R
 }
 
 async fn by_ticket(host: &dyn Network, request: &Request) -> Result<Response> {
-    let gone = || {
-        Error::not_found(
-            "This link has expired, or its key or app no longer has access. Export again for a new one.",
-        )
-    };
-    let query = Form::parse(request.uri.query().unwrap_or_default());
-    let ticket =
-        Ticket::<File>::read(&host.config().site, query.get("ticket").unwrap_or_default(), host.now())
-            .ok_or_else(gone)?;
-    limits::admit_stranger(host, &format!("download {}", ticket.user_id), PER_MINUTE).await?;
-    let user = host
-        .db()
-        .load(users::by_id(&ticket.user_id))
-        .await?
-        .filter(|user| user.api_access)
-        .ok_or_else(gone)?;
-    let (caller, source) = (user.in_person(Actor::App).caller, Unguarded(host.db()));
-    let cx = host.context(&caller, &source);
-    if !cx
-        .load(controls::all_holders(cx))
-        .await?
-        .iter()
-        .any(|holder| Some(&holder.id) == ticket.credential_id.as_ref())
-    {
-        return Err(gone());
-    }
-    if ticket.workspace != caller.user_id && !caller.businesses.iter().any(|it| it.id == ticket.workspace) {
-        return Err(gone());
-    }
-    Ok(attachment(request, Download::new(caller, &ticket.workspace, ticket.export), host.now()))
+    let (ticket, caller) = tickets::redeem(host, request, DOWNLOAD, Role::Viewer).await?;
+    Ok(attachment(request, Download::new(caller, &ticket.workspace, ticket.subject), host.now()))
 }

@@ -8,6 +8,7 @@ mod mcp;
 mod oauth;
 mod pages;
 pub mod rest;
+mod tickets;
 
 use ::http::StatusCode;
 
@@ -34,6 +35,7 @@ pub async fn handle(host: &dyn Network, request: Request) -> Response {
         "oauth2" | ".well-known" => oauth::serve(host, request).await,
         "api" | "calendar" => rest::serve(host, request).await,
         "cal" | "download" => downloads::serve(host, request).await,
+        "upload" => tickets::upload(host, request).await,
         first if console::has(first) => pages::serve(host, request, console::serve).await,
         _ => {
             http::text(StatusCode::NOT_FOUND, "There is nothing here. The console is at /, and MCP at /mcp.")

@@ -83,16 +83,20 @@ struct Held {
 }
 
 fn select(hash: &str) -> Sql {
+    select_where(sql!("hash = ?", hash))
+}
+
+fn select_where(which: Sql) -> Sql {
     sql!(
         format!(
             "SELECT json_array(hash, kind, json(token.doc), token.expires_at, spent_at, json(app.doc), limiter, {}, elicits, {})
              FROM tokens token JOIN connections app ON app.workspace_id = token.workspace_id AND app.id = connection_id
-             JOIN users user ON user.id = token.workspace_id WHERE hash = ?",
+             JOIN users user ON user.id = token.workspace_id WHERE",
             users::JSON,
- crate::access::policies_of("app.id")
-        ),
-        hash
+            crate::access::policies_of("app.id")
+        )
     )
+    .then(which)
 }
 
 /// Also notes the connection's use, at most once a minute.
@@ -110,16 +114,34 @@ pub(in crate::access) async fn authenticate(
     );
     let row = db.batch(&[used, select(hash)]).await?.results.into_iter().flatten().next();
     let held = row.map(|row| serde_json::from_str::<Held>(&row)).transpose()?;
-    Ok(held.filter(|held| held.kind == Kind::Access).and_then(|held| {
+    Ok(held.filter(|held| held.kind == Kind::Access).and_then(Held::access))
+}
+
+/// A connection, by the token of it that lasts longest.
+pub(in crate::access) async fn of_connection(
+    db: &dyn Database,
+    user_id: &str,
+    id: &str,
+) -> Result<Option<Access>> {
+    let last = sql!(
+        "token.workspace_id = ? AND connection_id = ? AND spent_at IS NULL ORDER BY token.expires_at DESC",
+        user_id,
+        id
+    );
+    Ok(db.load(select_where(last).limit(1).optional()).await?.and_then(Held::access))
+}
+
+impl Held {
+    fn access(self) -> Option<Access> {
         let credential =
-            Credential { via: Via::Connection, id: held.connection.id, name: held.connection.name };
-        let access = held.user.through(credential, Actor::Agent, held.terms.scopes.powers(), held.limiter)?;
+            Credential { via: Via::Connection, id: self.connection.id, name: self.connection.name };
+        let access = self.user.through(credential, Actor::Agent, self.terms.scopes.powers(), self.limiter)?;
         Some(Access {
-            audience: Some(held.terms.audience),
-            elicits: held.elicits == 1,
-            ..access.until(Some(held.expires_at)).bound_by(held.policies)
+            audience: Some(self.terms.audience),
+            elicits: self.elicits == 1,
+            ..access.until(Some(self.expires_at)).bound_by(self.policies)
         })
-    }))
+    }
 }
 
 /// Whether a token for one MCP path works at another. The one for `/mcp` covers every profile.

@@ -3,7 +3,7 @@
 use super::line::{Allocation, BriefLine, Line};
 use crate::books::bulk::{Batch, Rows};
 use crate::books::draft::{patch, require_any, set};
-use crate::books::journal::Source;
+
 use crate::books::prelude::*;
 
 #[derive(Deserialize, JsonSchema)]
@@ -49,18 +49,8 @@ impl Edit for Add {
                 _ => {}
             }
             let line = Line::new(books, &ledger.id, date, amount_cents.get(), description.0);
-            let amounts = vec![
-                (ledger.id.clone(), line.amount_cents),
-                (books.chart.id_for(line.holding())?, -line.amount_cents),
-            ];
-            let entry_id = books.post(
-                books
-                    .entry(Source::Transaction, date, line.description.clone(), amounts)
-                    .about(&line.id, None),
-            )?;
-            books
-                .put_line(Line { entry_id, counterparty: counterparty.map(Into::into), ..line })
-                .map(Line::brief)
+            let line = books.receive(Line { counterparty: counterparty.map(Into::into), ..line })?;
+            books.put_line(line).map(Line::brief)
         })
     }
 

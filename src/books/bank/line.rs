@@ -1,6 +1,7 @@
 //! A bank line. It posts on arrival, against a holding ledger, and that cash leg never changes. Each allocation is
 //! a further entry that moves a part of it out of the holding ledger.
 
+use crate::books::files::FileRef;
 use crate::books::journal::{Amounts, Entry, Source, merged};
 use crate::books::money::Rate;
 use crate::books::prelude::*;
@@ -86,6 +87,17 @@ pub struct Line {
     pub tags: Vec<String>,
     pub reviewed: bool,
     pub reconciled: bool,
+    /// The completed reconciliation that has frozen its tick.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reconciliation_id: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub receipts: Vec<FileRef>,
+    /// Why it needs no receipt.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub receipt_exemption: Option<String>,
+    /// The import that added it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub job_id: Option<String>,
     pub entry_id: String,
     /// The last day on which a category or a link of an earlier day was undone.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -105,7 +117,7 @@ pub struct BriefLine {
 }
 
 /// A description in capitals, without digits or punctuation.
-fn merchant_key(description: &str) -> String {
+pub fn merchant_key(description: &str) -> String {
     let letters = description
         .to_uppercase()
         .replace(['\'', '’', '.'], "")
@@ -130,6 +142,10 @@ impl Line {
             tags: Vec::new(),
             reviewed: false,
             reconciled: false,
+            reconciliation_id: None,
+            receipts: Vec::new(),
+            receipt_exemption: None,
+            job_id: None,
             entry_id: String::new(),
             reclassified_on: None,
             voided_on: None,
@@ -228,6 +244,16 @@ impl Record for Line {
 }
 
 impl Books<'_> {
+    /// Posts a new line against its holding ledger. It is for the caller to put.
+    pub fn receive(&mut self, line: Line) -> Result<Line> {
+        let amounts = vec![
+            (line.ledger_id.clone(), line.amount_cents),
+            (self.chart.id_for(line.holding())?, -line.amount_cents),
+        ];
+        let entry = self.entry(Source::Transaction, line.date, line.description.clone(), amounts);
+        Ok(Line { entry_id: self.post(entry.about(&line.id, None))?, ..line })
+    }
+
     pub fn put_line(&mut self, mut line: Line) -> Result<Line> {
         line.uncategorized_cents = if line.voided_on.is_some() { 0 } else { line.unallocated() };
         line.status = match line {
@@ -304,7 +330,7 @@ impl Books<'_> {
                 transfer_ledger_id: other.filter(|it| it.account.is_some()).map(|it| it.id.clone()),
                 ..Allocation::new(Use::JournalEntry, posting.signed(), entry.date)
             };
-            self.edits.effects.push("create_transactions");
+            self.does_work_of("create_transactions");
             let line = Line::new(self, &ledger.id, entry.date, posting.signed(), entry.description.clone());
             ids.push(
                 self.put_line(Line { allocations: vec![allocation], entry_id: entry.id.clone(), ..line })?.id,
@@ -320,7 +346,7 @@ impl Books<'_> {
                 .error(format!("The transaction of {} is reconciled.", line.date))
                 .fix("Clear that with mark_transactions_reconciled, value false."));
         }
-        self.edits.effects.push("void_transaction");
+        self.does_work_of("void_transaction");
         self.put_line(Line { voided_on: Some(date), ..line })
     }
 }

@@ -49,7 +49,7 @@ pub fn pass(gateway: &Tool, arguments: &str, profile: Profile) -> Result<(&'stat
     let reachable = || {
         catalogue::tools().filter(|tool| {
             let is_gateway = matches!(tool.handler, Handler::Gateway { .. });
-            (tool.about.is_of_books() || tool.about.is_across) && !is_gateway && profile.serves(tool)
+            tool.about.takes_business_id() && !is_gateway && profile.serves(tool)
         })
     };
     let tool = reachable().find(|tool| tool.about.name == &*name).ok_or_else(|| {

@@ -46,7 +46,7 @@ pub const TOOLS: &[Tool] = &[
 ];
 
 fn of_books(caller: &Caller) -> impl Iterator<Item = &'static Tool> {
-    Profile::All.permitted(caller).filter(|tool| tool.about.is_of_books() || tool.about.is_across)
+    Profile::All.permitted(caller).filter(|tool| tool.about.takes_business_id())
 }
 
 #[derive(Deserialize, JsonSchema)]

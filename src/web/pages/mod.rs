@@ -12,6 +12,7 @@ use super::form::{self, Form};
 use super::http::{Request, Response, WithHeader, content, log_fault, see_other, status_of};
 use crate::access::Proof;
 use crate::calls::{Network, Session};
+use crate::kernel::files;
 use crate::kernel::prelude::*;
 use crate::kernel::secret;
 pub use browser::Browser;
@@ -29,6 +30,8 @@ pub struct Visit<'a> {
     pub query: Form,
     /// What was posted, by this browser from one of our pages.
     pub form: Option<Form>,
+    /// What came with a form of the books.
+    pub file: Option<upload::Chosen>,
     nonce: String,
 }
 
@@ -39,8 +42,15 @@ pub async fn serve(
 ) -> Response {
     let (browser, query) =
         (Browser::of(&request, host), Form::parse(request.uri.query().unwrap_or_default()));
-    let mut visit =
-        Visit { host, request, browser, query, form: None, nonce: secret::generate("", host.random()) };
+    let mut visit = Visit {
+        host,
+        request,
+        browser,
+        query,
+        form: None,
+        file: None,
+        nonce: secret::generate("", host.random()),
+    };
     let outcome = match visit.read_form().await {
         Ok(()) => handle(&visit).await,
         Err(error) => Err(error),
@@ -78,9 +88,10 @@ impl<'a> Visit<'a> {
                 .request
                 .header("sec-fetch-site")
                 .is_none_or(|site| matches!(site, "same-origin" | "none"));
-        // Only the one page takes so large a body, and only from someone who is signed in.
+        // Only these pages take so large a body, and only from someone who is signed in.
+        let is_of_books = self.request.path().starts_with("/books/");
         let is_upload = self.request.has_content_type(upload::CONTENT_TYPE)
-            && self.request.path() == "/import"
+            && (is_of_books || self.request.path() == "/import")
             && self.signed_in().await?.is_some();
         if !is_ours
             || self.request.method != Method::POST
@@ -88,22 +99,18 @@ impl<'a> Visit<'a> {
         {
             return Err(forged());
         }
-        let limit = if is_upload { upload::MOST_BYTES } else { MOST_FORM_BYTES };
-        let body = self.request.body.read(limit).await;
-        let body = body.map_err(|_| {
-            if is_upload {
-                upload::too_large()
-            } else {
-                Error::invalid("The form must arrive whole, and be at most 1 MB.")
-            }
-        })?;
-        let form = match self.request.header(header::CONTENT_TYPE).filter(|_| is_upload) {
-            Some(content_type) => {
-                let languages = self.request.header(header::ACCEPT_LANGUAGE).unwrap_or_default();
-                upload::read(content_type, languages, body).await?
-            }
-            None => Form::parse(body),
+        let (limit, too_large) = match (is_upload, is_of_books) {
+            (true, true) => (upload::MOST_BYTES_WITH_ONE, files::too_large()),
+            (true, false) => (upload::MOST_BYTES, upload::too_large()),
+            _ => (MOST_FORM_BYTES, Error::invalid("The form must arrive whole, and be at most 1 MB.")),
         };
+        let body = self.request.body.read(limit).await.map_err(|_| too_large)?;
+        let (mut form, mut chosen) = match self.request.header(header::CONTENT_TYPE).filter(|_| is_upload) {
+            Some(content_type) => upload::read(content_type, body).await?,
+            None => (Form::parse(body), Vec::new()),
+        };
+        self.file = chosen.pop_if(|_| is_of_books);
+        upload::inline(&mut form, chosen, self.request.header(header::ACCEPT_LANGUAGE).unwrap_or_default())?;
         // Hashes are compared, so that the time taken says nothing of the token.
         if form.get(CSRF_FIELD).map(secret::hash) != Some(secret::hash(&self.browser.csrf())) {
             return Err(forged());

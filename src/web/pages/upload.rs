@@ -4,6 +4,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use futures_util::stream;
 use serde_json::{Value, json};
 
+use crate::kernel::files;
 use crate::kernel::prelude::*;
 use crate::web::form::Form;
 
@@ -15,29 +16,44 @@ const MOST_FILE_BYTES: usize = 3 << 20;
 /// The field that holds every file, as a JSON list of `{path, content}`.
 pub const FILES: &str = "files";
 
-/// `languages` is the `Accept-Language` header.
-pub async fn read(content_type: &str, languages: &str, body: Vec<u8>) -> Result<Form> {
+/// A form of the books has one file, and a few fields.
+pub const MOST_BYTES_WITH_ONE: usize = files::MOST_BYTES + (64 << 10);
+
+pub struct Chosen {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// The fields, and the files.
+pub async fn read(content_type: &str, body: Vec<u8>) -> Result<(Form, Vec<Chosen>)> {
     let broken = |_| Error::invalid("The upload did not arrive whole. Try again.");
     let body = stream::iter([Ok::<_, std::convert::Infallible>(body)]);
     let mut parts = multer::Multipart::new(body, multer::parse_boundary(content_type).map_err(broken)?);
-    let (mut form, mut files, mut size) = (Form::default(), Vec::new(), 0);
+    let (mut form, mut files) = (Form::default(), Vec::new());
     while let Some(part) = parts.next_field().await.map_err(broken)? {
         match (part.name().unwrap_or_default().to_owned(), part.file_name().map(str::to_owned)) {
             (name, None) => form.0.push((name, part.text().await.map_err(broken)?)),
             // A field in which no file was chosen.
-            (_, Some(path)) if path.is_empty() => {}
-            (_, Some(path)) => {
-                let bytes = wanted(&path.to_lowercase(), &part.bytes().await.map_err(broken)?);
-                size += bytes.len();
-                if size > MOST_FILE_BYTES {
-                    return Err(too_large());
-                }
-                files.push(json!({ "path": path, "content": decode(&bytes, languages) }));
-            }
+            (_, Some(name)) if name.is_empty() => {}
+            (_, Some(name)) => files.push(Chosen { name, bytes: part.bytes().await.map_err(broken)?.into() }),
         }
     }
+    Ok((form, files))
+}
+
+/// Puts the files in the form, as text. `languages` is the `Accept-Language` header.
+pub fn inline(form: &mut Form, chosen: Vec<Chosen>, languages: &str) -> Result<()> {
+    let (mut files, mut size) = (Vec::new(), 0);
+    for Chosen { name, bytes } in chosen {
+        let bytes = wanted(&name.to_lowercase(), &bytes);
+        size += bytes.len();
+        if size > MOST_FILE_BYTES {
+            return Err(too_large());
+        }
+        files.push(json!({ "path": name, "content": decode(&bytes, languages) }));
+    }
     form.0.extend((!files.is_empty()).then(|| (FILES.into(), Value::Array(files).to_string())));
-    Ok(form)
+    Ok(())
 }
 
 pub fn too_large() -> Error {

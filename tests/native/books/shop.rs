@@ -120,6 +120,40 @@ impl Shop {
         self.ok("mark_invoice_paid", payment)["payment_id"].take()
     }
 
+    /// Gives its `s3_key`.
+    #[track_caller]
+    pub fn upload(&self, filename: &str, bytes: impl Into<Vec<u8>>) -> Value {
+        let mut upload =
+            self.ok("generate_upload_url", json!({ "filename": filename, "business_id": self.id }));
+        let reply = self.world.request("PUT", &text(&upload["upload_url"])[BASE.len()..], &[], bytes);
+        assert_eq!(reply.status, 200, "{}", reply.text);
+        upload["s3_key"].take()
+    }
+
+    pub fn download(&self, url: &Value) -> Reply {
+        self.world.request("GET", &text(url)[BASE.len()..], &[], "")
+    }
+
+    /// Lets the job that a call started run, and gives it as it then stands.
+    #[track_caller]
+    pub fn awaited(&self, started: &Value) -> Value {
+        self.world.pass(0);
+        self.ok("get_job_status", json!({ "job_id": started["job_id"], "business_id": self.id }))
+    }
+
+    /// The result of a job, which must complete.
+    #[track_caller]
+    pub fn job(&self, tool: &str, arguments: Value) -> Value {
+        let mut job = self.awaited(&self.ok(tool, arguments));
+        assert_eq!(
+            job["status"],
+            "completed",
+            "{job} {:?}",
+            self.world.log.borrow().iter().rev().take(3).collect::<Vec<_>>()
+        );
+        job["result"].take()
+    }
+
     /// Even if lines are uncategorised.
     #[track_caller]
     pub fn close(&self, end: &str) {

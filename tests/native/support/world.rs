@@ -10,6 +10,7 @@ use daybook::calls::limits::{Allowance, Count, Windows};
 use daybook::calls::{Alarm, Caches, Host, Network, Outcome, Submission, Writer};
 use daybook::kernel::db::Database;
 use daybook::kernel::error::{Error, Result};
+use daybook::kernel::files::Bucket;
 use daybook::kernel::ids::Random;
 use daybook::kernel::outbound::{Http, Patience};
 use daybook::web::downloads::Download;
@@ -42,6 +43,8 @@ pub struct World {
     pub fetched: RefCell<Vec<String>>,
     /// What was posted to other servers, and when.
     pub posted: RefCell<Vec<(i64, http::Request<Vec<u8>>)>>,
+    /// `None` for an installation without R2.
+    pub bucket: RefCell<Option<HashMap<String, Vec<u8>>>>,
     config: Config,
     random: RefCell<fastrand::Rng>,
     caches: Caches,
@@ -72,6 +75,7 @@ impl World {
             outside: RefCell::default(),
             fetched: RefCell::default(),
             posted: RefCell::default(),
+            bucket: Some(HashMap::new()).into(),
             limiters: RefCell::default(),
             writers: RefCell::default(),
         });
@@ -184,15 +188,18 @@ impl World {
             }),
             body: Box::new(Bytes(body.into())),
         };
-        let (mut head, mut text) = daybook::web::handle(self, request).await.into_parts();
-        if let Some(download) = head.extensions.remove::<Download>() {
-            text = String::from_utf8_lossy(&download.stream(self).try_concat().await.unwrap()).into();
-        }
+        let (mut head, text) = daybook::web::handle(self, request).await.into_parts();
+        let bytes = match head.extensions.remove::<Download>() {
+            Some(download) => download.stream(self).try_concat().await.unwrap(),
+            None => text.into_bytes(),
+        };
+        let text = String::from_utf8_lossy(&bytes).into_owned();
         Reply {
             status: head.status.as_u16(),
             headers: head.headers,
             json: serde_json::from_str(&text).unwrap_or_default(),
             text,
+            bytes,
         }
     }
 
@@ -207,6 +214,7 @@ pub struct Reply {
     pub status: u16,
     pub headers: http::HeaderMap,
     pub text: String,
+    pub bytes: Vec<u8>,
     pub json: Value,
 }
 
@@ -253,6 +261,10 @@ impl Host for World {
         self
     }
 
+    fn bucket(&self) -> Option<&dyn Bucket> {
+        self.bucket.borrow().is_some().then_some(self)
+    }
+
     fn log(&self, line: &str) {
         self.log.borrow_mut().push(serde_json::from_str(line).unwrap());
     }
@@ -296,6 +308,24 @@ impl Http for World {
         let answer = self.outside.borrow().get(&request.uri().to_string()).cloned();
         self.posted.borrow_mut().push((self.now.get(), request));
         answer.ok_or("nobody answered".into())
+    }
+}
+
+#[async_trait(?Send)]
+impl Bucket for World {
+    async fn get(&self, key: &str) -> Result<Option<Vec<u8>>> {
+        Ok(self.bucket.borrow().as_ref().unwrap().get(key).cloned())
+    }
+
+    async fn put_new(&self, key: &str, bytes: &[u8]) -> Result<bool> {
+        let is_new = self.get(key).await?.is_none();
+        self.bucket.borrow_mut().as_mut().unwrap().entry(key.into()).or_insert(bytes.into());
+        Ok(is_new)
+    }
+
+    async fn delete(&self, keys: Vec<String>) -> Result<()> {
+        self.bucket.borrow_mut().as_mut().unwrap().retain(|key, _| !keys.contains(key));
+        Ok(())
     }
 }
 

@@ -7,6 +7,7 @@ use super::submit::THEN;
 use crate::calls::catalogue;
 use crate::web::console::actions::{self, DO};
 use crate::web::console::fields::CHOOSE;
+use crate::web::pages::upload;
 
 /// A tool, with the arguments that the page settles.
 pub type Call<'a> = (&'a str, &'a [(&'a str, &'a str)]);
@@ -14,6 +15,17 @@ pub type Call<'a> = (&'a str, &'a [(&'a str, &'a str)]);
 /// Has a form lead to another page.
 pub fn then(path: &str) -> Markup {
     html! { input type="hidden" name=(THEN) value=(path); }
+}
+
+pub fn file_field(label: &str, is_required: bool) -> Markup {
+    html! { label.field.drop { span { (label) } input type="file" name="file" required[is_required]; } }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Plain,
+    Edit,
+    Upload,
 }
 
 impl Desk<'_> {
@@ -30,27 +42,32 @@ impl Desk<'_> {
     fn drawn(
         &self,
         call @ (tool, fixed): Call,
-        is_edit: bool,
+        mode: Mode,
         inside: impl FnOnce(&Fields) -> Markup,
     ) -> Markup {
-        let fields = self.fields(call, is_edit);
+        let fields = self.fields(call, mode == Mode::Edit);
         html! {
             @if self.may(tool) {
-                (self.view.buttons(html! {
-                    (actions::purpose(tool, fixed)) (self.view.nonce()) (inside(&fields))
+                form method="post" enctype=[(mode == Mode::Upload).then_some(upload::CONTENT_TYPE)] {
+                    (self.view.visit.csrf()) (actions::purpose(tool, fixed)) (self.view.nonce()) (inside(&fields))
                     @if fields.typed.is_some() { (notices::overruling(self.view)) }
-                }))
+                }
             }
         }
     }
 
     pub fn form(&self, call: Call, inside: impl FnOnce(&Fields) -> Markup) -> Markup {
-        self.drawn(call, false, inside)
+        self.drawn(call, Mode::Plain, inside)
+    }
+
+    /// The file chosen in its `file_field` reaches the tool as `s3_key`.
+    pub fn upload_form(&self, call: Call, inside: impl FnOnce(&Fields) -> Markup) -> Markup {
+        self.drawn(call, Mode::Upload, inside)
     }
 
     /// A field left alone is not sent, and one that is emptied is cleared.
     pub fn editor(&self, call: Call, inside: impl FnOnce(&Fields) -> Markup) -> Markup {
-        self.drawn(call, true, inside)
+        self.drawn(call, Mode::Edit, inside)
     }
 
     /// A form that stays out of sight until it is wanted, or has been refused.

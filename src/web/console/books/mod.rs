@@ -11,6 +11,7 @@ mod document;
 mod document_actions;
 mod document_editor;
 mod documents;
+mod files;
 mod forms;
 mod journal;
 mod line;
@@ -30,9 +31,9 @@ mod submit;
 use maud::{Markup, html};
 use serde_json::Value;
 
+pub use files::{download, is_download};
 pub use journal::outline;
 pub use notices::WARNED;
-pub use settings::{download, is_download};
 pub use submit::submit;
 
 use super::{Page, View, frame, tool};

@@ -2,30 +2,12 @@
 
 use chrono::Month;
 
+use super::files::EXPORT;
 use super::prelude::*;
-use super::{home, open_business};
 use crate::books::business::Business;
-use crate::books::export::Dataset;
+
 use crate::books::periods::{ListPeriods, PeriodStatus};
 use crate::books::span::Span;
-use crate::calls::Session;
-use crate::web::downloads::{self, Download, File};
-use crate::web::http::Response;
-use crate::web::pages::Visit;
-
-const EXPORT: &str = "export";
-
-pub fn is_download(visit: &Visit) -> bool {
-    open_business(visit).is_some_and(|id| visit.request.path() == format!("{}/{EXPORT}", home(id)))
-}
-
-pub async fn download(visit: &Visit<'_>, mut session: Session<'_>) -> Result<Response> {
-    session.confirm().await?;
-    let caller = session.caller();
-    let business = caller.business(open_business(visit), Role::Viewer)?;
-    let download = Download::new(caller.clone(), &business.id, File::Books(Dataset::Journal));
-    Ok(downloads::attachment(&visit.request, download, visit.host.now()))
-}
 
 fn month_name(number: u32) -> &'static str {
     Month::try_from(number as u8).map_or("", |month| month.name())

@@ -2,10 +2,11 @@
 
 use serde_json::{Map, Value};
 
-use super::{arguments, notices, open_business};
+use super::{arguments, files, notices, open_business};
 use crate::calls::{Session, ToolCall};
 use crate::kernel::business::Role;
 use crate::kernel::prelude::*;
+use crate::kernel::tool::Answer;
 use crate::web::console::actions::{self, Outcome, Posted};
 use crate::web::console::fields::SHOWN;
 use crate::web::form::{Form, with_query};
@@ -35,6 +36,13 @@ pub async fn submit(
             Some(_) => in_business(visit, session, form, typed).await?,
             None => typed,
         };
+        if let Some((file, business)) = visit.file.as_ref().zip(open_business(visit)) {
+            let key = files::store(visit, session, business, file).await?;
+            if tool.about.name == files::UPLOAD {
+                return Answer::of(&serde_json::json!({ "id": key }));
+            }
+            arguments.insert("s3_key".into(), key.into());
+        }
         arguments.extend(fixed);
         actions::make_repeatable(tool, form, &mut arguments);
         session.call(ToolCall::new(tool, &Value::Object(arguments).to_string())).await

@@ -1,10 +1,29 @@
 //! One call of each of the books' tools, for the tests that walk the whole catalogue.
 
+mod exports;
+mod firm;
+mod imports;
+mod matching;
+mod reconciliation;
+mod uploads;
+
 use daybook::calls::catalogue;
 use daybook::kernel::tool::{Handler, Tool};
 
 use super::shop::*;
 use crate::support::*;
+
+type Area = (fn(&Shop, &mut Value, &str), fn(&str, &Value) -> Option<Value>);
+
+/// Each adds the records that its examples name.
+const AREAS: &[Area] = &[
+    (imports::furnish, imports::example),
+    (uploads::furnish, uploads::example),
+    (exports::furnish, exports::example),
+    (matching::furnish, matching::example),
+    (reconciliation::furnish, reconciliation::example),
+    (firm::furnish, firm::example),
+];
 
 /// Every one but the gateways, which only stand for the others.
 pub fn served() -> impl Iterator<Item = &'static Tool> {
@@ -73,6 +92,7 @@ impl Furnished {
         shop.ok("close_period", json!({ "period_end": "2026-12-31" }));
         ids["colleague"] =
             shop.world.admin("add-user", json!({ "name": format!("{mark} colleague") })).unwrap().into();
+        AREAS.iter().for_each(|(furnish, _)| furnish(&shop, &mut ids, mark));
         let standing = r#"UPDATE users SET standing_approvals = '["update_customer"]', stamp = random()"#;
         shop.world.db.connection.execute(standing, []).unwrap();
         Self { shop, ids }
@@ -88,6 +108,9 @@ impl Furnished {
 }
 
 pub fn example(tool: &str, ids: &Value) -> Value {
+    if let Some(arguments) = AREAS.iter().find_map(|(_, example)| example(tool, ids)) {
+        return arguments;
+    }
     let on = |argument: &str, record: &str| json!({ format!("{argument}_id"): ids[record] });
     let own = |record: &str| on(record, record);
     let both = |first: Value, second: Value| with(&first, second);

@@ -2,20 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::audit::Deed;
-use super::business::Business;
-use super::draft::Note;
-use super::journal::Entry;
-use super::prelude::*;
+use crate::books::business::Business;
+
+use crate::books::journal::Entry;
+use crate::books::prelude::*;
 use crate::kernel::download::{Link, most_inline};
 use crate::kernel::output::Output;
 use crate::kernel::pager::Pager;
-
-pub const TOOLS: &[Tool] = &[write::<ExportDataset>(About::writes(
-    Category::Exports,
-    "export_dataset",
-    "Exports the whole journal as a Beancount file. A large one comes only as a download link, which lasts 15 minutes.",
-))];
 
 /// The answer is also stored, for a repeat of the call.
 const MOST_INLINE: usize = 500_000;
@@ -110,7 +103,7 @@ fn account_names(chart: &Chart) -> HashMap<&str, String> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct ExportDataset {
+pub struct ExportDataset {
     /// Default journal
     dataset: Option<Dataset>,
     /// Default beancount
@@ -119,7 +112,7 @@ struct ExportDataset {
 
 #[skip_serializing_none]
 #[derive(Serialize, JsonSchema)]
-struct Exported {
+pub struct Exported {
     dataset: Dataset,
     format: Format,
     content: Option<String>,
@@ -142,8 +135,7 @@ impl Write for ExportDataset {
             (content, link) = (out.into_text(written)?, Some(Link::to(books.cx, dataset)?));
         }
         let (download_url, expires_at) = link.map(|link| (link.url, iso(link.expires_at))).unzip();
-        let (id, label) = (books.business.id.clone(), "The whole journal, as Beancount".into());
-        books.note(Note::Changed(Deed { kind: Kind::Business, id, label, before: None, after: None }));
+        books.note_deed(Kind::Business, books.cx.workspace, "The whole journal, as Beancount".into());
         books.finish()?.save(change)?;
         Ok(Exported { dataset, format, content, download_url, expires_at })
     }

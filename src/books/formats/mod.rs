@@ -1,0 +1,3 @@
+//! Reads the files that people bring. Nothing here knows the books.
+
+pub mod statement;

@@ -1,0 +1,130 @@
+//! What a Writer does when its alarm fires: it sends what is due, advances jobs, and sees to the upkeep.
+
+use super::config::Config;
+use super::guarded::Guarded;
+use super::host::{Alarm, Host};
+use super::writer::{MOST_ATTEMPTS, Memory, Turn, Writer};
+use super::{catalogue, commit, oversee, upkeep};
+use crate::access::users;
+use crate::books::jobs::Queued;
+use crate::kernel::oversight::{Effect, Rule};
+use crate::kernel::prelude::*;
+use crate::outbox::Courier;
+
+/// With their five or six queries each, within the 50 of an invocation. The alarm then fires again.
+const STEPS_PER_WAKE: usize = 6;
+
+impl Writer {
+    /// After an error the alarm fires again.
+    pub async fn wake(&self, host: &dyn Host, alarm: &dyn Alarm, workspace: &str) -> Result<()> {
+        let (_waking, db) = (self.waking.lock().await, host.db());
+        *self.memory.lock().await = Memory::default();
+        // Other servers may be slow, so changes go on meanwhile.
+        let Config { base_url, site, retry_waits, .. } = host.config();
+        let courier = Courier { db, http: host.http(), site, base_url, clock: &|| host.now() };
+        let sent = courier.send_due(workspace).await?;
+        for _ in 0..STEPS_PER_WAKE {
+            // Each step takes a turn of its own, so that calls are answered in between.
+            if !advance(host, alarm, &mut *self.memory.lock().await, workspace).await? {
+                break;
+            }
+        }
+        let memory = &mut *self.memory.lock().await;
+        for _ in 0..MOST_ATTEMPTS {
+            let Some(user) = db.load(users::keeper_of(workspace)).await? else { return Ok(()) };
+            let mut turn = Turn { host, db, alarm, memory, access: &user.in_person(Actor::App), workspace };
+            let tending = async |change: &mut Change<'_>| upkeep::run(change, &sent, retry_waits).await;
+            if turn.unattended(None, tending).await? {
+                return Ok(());
+            }
+        }
+        Err(Error::internal("the workspace kept changing"))
+    }
+}
+
+/// Takes one step of a job, as whoever started it. False if none is due.
+async fn advance(host: &dyn Host, alarm: &dyn Alarm, memory: &mut Memory, workspace: &str) -> Result<bool> {
+    let (db, now) = (host.db(), host.now());
+    let Some((text, version)) = db.load(Queued::next_due(workspace, now)).await? else {
+        return Ok(false);
+    };
+    let queued = Queued::read(&text)?;
+    let stepped = match queued.principal().look_up(db, now).await? {
+        None => Err(Error::forbidden("The key or the app that started this job no longer has access.")),
+        Some(access) => {
+            let stepping = async |change: &mut Change<'_>| {
+                admit(change, &queued)?;
+                queued.step(change).await
+            };
+            Turn { host, db, alarm, memory, access: &access, workspace }
+                .unattended(Some(&version), stepping)
+                .await
+        }
+    };
+    let Err(error) = stepped else { return Ok(true) };
+    let queued = Queued::read(&text)?;
+    if let Some(cause) = &error.cause {
+        host.log(
+            &serde_json::json!({ "door": "job", "call": queued.tool(), "error": error.code, "cause": cause })
+                .to_string(),
+        );
+    }
+    let Some(keeper) = db.load(users::keeper_of(workspace)).await? else { return Ok(false) };
+    let hindering = async |change: &mut Change<'_>| {
+        change.about = catalogue::find(queued.tool()).map(|tool| tool.about);
+        queued.hinder(change, &error).await
+    };
+    let mut turn = Turn { host, db, alarm, memory, access: &keeper.in_person(Actor::App), workspace };
+    turn.unattended(Some(&version), hindering).await.map(|_| true)
+}
+
+/// Holds a step to the role, the pause and the policies that its caller has now.
+fn admit(change: &mut Change, queued: &Queued) -> Result<()> {
+    let about = |name: &str| {
+        catalogue::find(name).map(|tool| tool.about).ok_or_else(|| Error::internal("a job names no tool"))
+    };
+    let started_by = about(queued.tool())?;
+    change.about = Some(started_by);
+    if let Some(role) = started_by.role {
+        let lost = |_| Error::forbidden("Whoever started this job no longer has the role that it needs.");
+        change.caller.business(Some(change.workspace), role).map_err(lost)?;
+    }
+    for name in queued.effects() {
+        change.has_effect(Effect::Overlap(about(name)?.name));
+    }
+    match oversee::rule(change, started_by)? {
+        Rule::Ask if !queued.was_approved() => {
+            Err(Error::forbidden("The owner now wants to be asked about what this job does.")
+                .fix("Start it again."))
+        }
+        _ => Ok(()),
+    }
+}
+
+impl Turn<'_> {
+    /// Decides and commits work that no call waits for. False if it was overtaken. A job's step gives the version
+    /// that its state was read at, and leaves the next wake for the upkeep to settle.
+    async fn unattended(
+        &mut self,
+        read_at: Option<&str>,
+        decide: impl AsyncFnOnce(&mut Change<'_>) -> Result<()>,
+    ) -> Result<bool> {
+        let source = Guarded::for_change(self.db, self.access, self.workspace, "", None);
+        let mut change = Change::new(self.context(&source), None, self.host.random());
+        let decided = decide(&mut change).await;
+        if source.is_overtaken() {
+            return Ok(false);
+        }
+        decided?;
+        let (now, set, head) = (change.now, change.take(), source.head()?.clone());
+        if read_at.is_some_and(|version| version != head.version) {
+            return Ok(false);
+        }
+        let wake_at =
+            if read_at.is_some() { head.wake_at.into_iter().chain(set.wake_at).min() } else { set.wake_at };
+        match self.commit(self.commit_on(head, now, wake_at), set).await? {
+            Err(error) if commit::was_overtaken(&error) => Ok(false),
+            sent => Ok(sent.map(|()| true)?),
+        }
+    }
+}
