@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::prelude::*;
-use crate::kernel::input::Arguments;
+use crate::kernel::input::{Arguments, Spelling};
 use crate::kernel::teaching::TeachingError;
 
 pub type Rows<T> = List<Row<T>, 200, 1>;
@@ -20,6 +20,13 @@ pub struct Row<T> {
     given: Value,
     #[serde(skip)]
     read_as: PhantomData<T>,
+}
+
+impl<T: DeserializeOwned> Row<T> {
+    /// A look ahead, to know what to load for it.
+    pub fn peek(&self, spelling: Spelling) -> Option<T> {
+        Arguments::from(self.given.clone()).spelled(spelling).read().ok()
+    }
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -20,6 +20,7 @@ pub mod imports;
 pub mod inbox;
 pub mod jobs;
 pub mod journal;
+pub mod likeness;
 pub mod list;
 pub mod matching;
 pub mod money;

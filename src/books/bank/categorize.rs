@@ -1,7 +1,7 @@
 //! Saying what a bank line was for, without counting anything twice.
 
 use super::line::{Allocation, Line, Use};
-use crate::books::documents::payment::{self, Payment};
+use crate::books::documents::payment::{self, CLEARS_WITHIN_DAYS, Payment};
 use crate::books::documents::{Document, Link};
 use crate::books::journal::balances::tax_keys;
 use crate::books::money::Rate;
@@ -42,9 +42,9 @@ impl Edit for Categorize {
             sql!(format!("SELECT {value}")).then(record::with_id(workspace, &self.transaction_id)).nested()
         };
         let near = sql!("status = 'uncleared' AND sort BETWEEN")
-            .then(of_line("date(sort, '-10 days')"))
+            .then(of_line(&format!("date(sort, '-{CLEARS_WITHIN_DAYS} days')")))
             .then(sql!("AND"))
-            .then(of_line("date(sort, '+10 days')"));
+            .then(of_line(&format!("date(sort, '+{CLEARS_WITHIN_DAYS} days')")));
         let size = || of_line("abs(doc ->> 'amount_cents')");
         let uncleared = record::among(workspace, "records_by_status", &payment::KINDS).and([near]);
         let equal = record::among(workspace, "records_open", &[Kind::Invoice, Kind::Bill]).and([sql!(
@@ -84,14 +84,12 @@ impl Edit for Categorize {
             )));
         }
         let date = books.posting_date(&line, self.posting_date)?;
-        let is_result = |(_, target): &(Cents, Target)| match target {
-            Target::Ledger(given, _) => {
-                books.chart.find(given).is_ok_and(|it| it.class.is_profit_or_loss() && !it.is_uncategorized())
-            }
+        let counts = |(_, target): &(Cents, Target)| match target {
+            Target::Ledger(given, _) => books.chart.find(given).is_ok_and(is_result),
             Target::Document(_) => false,
         };
         let pays_documents = splits.iter().any(|(_, target)| matches!(target, Target::Document(_)));
-        if splits.iter().any(is_result) && !pays_documents {
+        if splits.iter().any(counts) && !pays_documents {
             look_for_double_counts(books, &line, self.allow_duplicate)?;
         }
         books.unallocate(&mut line, date, Allocation::is_category)?;
@@ -138,11 +136,7 @@ impl Split {
 fn look_for_double_counts(books: &mut Books, line: &Line, allowed: Option<bool>) -> Result<()> {
     let amount = line.unlinked();
     for payment in books.at_hand::<Payment>(&payment::KINDS)? {
-        let awaited = payment.uncleared_cents * payment.document_type.sign();
-        if awaited != 0
-            && payment::is_about(amount, awaited)
-            && line.date.days_since(payment.date).abs() <= 10
-        {
+        if payment.awaited().is_like(line) {
             let document = books.document(payment.document_type, &payment.document_id)?;
             let (label, kind) = (document.label(books.business.currency), document.kind().as_str());
             let refusal = Reason::PossibleDuplicate
@@ -161,8 +155,25 @@ fn look_for_double_counts(books: &mut Books, line: &Line, allowed: Option<bool>)
     Ok(())
 }
 
+/// Where money goes that is put in the ledger given. Naming an account means a transfer.
+pub fn destination<'a>(chart: &'a Chart, given: &LedgerRef, tax_rate: Option<Rate>) -> Result<&'a Ledger> {
+    let ledger = match chart.postable(given)?.account {
+        Some(_) => chart.with_id(&chart.id_for(Purpose::Transfers)?)?,
+        None => chart.category(given)?,
+    };
+    if tax_rate.is_some() && (ledger.is_cash() || ledger.is_uncategorized()) {
+        return Err(Reason::ValidationError.error(format!("{} takes no `tax_rate`.", ledger.title())));
+    }
+    Ok(ledger)
+}
+
+/// Whether the payment of a document would count a second time in it.
+pub fn is_result(ledger: &Ledger) -> bool {
+    ledger.class.is_profit_or_loss() && !ledger.is_uncategorized()
+}
+
 /// Puts a part of the line in one ledger.
-fn file(
+pub fn file(
     books: &mut Books,
     line: &mut Line,
     given: &LedgerRef,
@@ -170,20 +181,12 @@ fn file(
     amount: Cents,
     date: Day,
 ) -> Result<()> {
-    let named = books.chart.postable(given)?;
-    let other_account = named.account.as_ref().map(|_| named.id.clone());
-    let ledger = match &other_account {
-        Some(id) if *id == line.ledger_id => {
-            return Err(
-                Reason::ValidationError.error("A transfer goes to another account than the line's own.")
-            );
-        }
-        Some(_) => books.chart.with_id(&books.chart.id_for(Purpose::Transfers)?)?,
-        None => books.chart.category(given)?,
-    };
-    if tax_rate.is_some() && (ledger.is_cash() || ledger.is_uncategorized()) {
-        return Err(Reason::ValidationError.error(format!("{} takes no `tax_rate`.", ledger.title())));
+    let other_account =
+        Some(books.chart.find(given)?).filter(|it| it.account.is_some()).map(|it| it.id.clone());
+    if other_account.as_ref() == Some(&line.ledger_id) {
+        return Err(Reason::ValidationError.error("A transfer goes to another account than the line's own."));
     }
+    let ledger = destination(&books.chart, given, tax_rate)?;
     if ledger.is_uncategorized() {
         return Ok(());
     }

@@ -5,6 +5,7 @@ use crate::books::bulk::{Batch, Rows};
 use crate::books::draft::{patch, require_any, set};
 
 use crate::books::prelude::*;
+use crate::books::rules::{Arrival, Filed, Filer};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Add {
@@ -23,10 +24,31 @@ struct NewLine {
     counterparty: Option<Name>,
 }
 
-impl Edit for Add {
+impl Write for Add {
     type Output = Batch<BriefLine>;
 
-    fn apply(self, books: &mut Books) -> Result<Batch<BriefLine>> {
+    async fn run(self, change: &mut Change<'_>, named: Named) -> Result<Batch<BriefLine>> {
+        let rows: Vec<_> = self.items.0.iter().filter_map(|row| row.peek(&[])).collect();
+        let arrivals = rows.iter().map(|it| Arrival {
+            date: it.date,
+            amount: it.amount_cents.get(),
+            description: &it.description,
+            counterparty: it.counterparty.as_deref(),
+        });
+        let (mut books, filer) =
+            Books::load(change, named, Filer::queries(change.workspace, arrivals)).await?;
+        let batch = self.add(&mut books, &filer)?;
+        books.finish()?.save(change)?;
+        Ok(batch)
+    }
+
+    fn shortfall(batch: &Batch<BriefLine>) -> Option<Error> {
+        batch.shortfall()
+    }
+}
+
+impl Add {
+    fn add(self, books: &mut Books, filer: &Filer) -> Result<Batch<BriefLine>> {
         let ledger = books.chart.account(&self.ledger_id)?.clone();
         ledger.check_active()?;
         let opened =
@@ -49,13 +71,12 @@ impl Edit for Add {
                 _ => {}
             }
             let line = Line::new(books, &ledger.id, date, amount_cents.get(), description.0);
-            let line = books.receive(Line { counterparty: counterparty.map(Into::into), ..line })?;
+            let mut line = books.receive(Line { counterparty: counterparty.map(Into::into), ..line })?;
+            if let Filed::Withheld(why) = filer.file(books, &mut line)? {
+                books.warn(format!("{} is left uncategorized: {why}.", line.label(books.business.currency)));
+            }
             books.put_line(line).map(Line::brief)
         })
-    }
-
-    fn shortfall(batch: &Batch<BriefLine>) -> Option<Error> {
-        batch.shortfall()
     }
 }
 

@@ -34,6 +34,8 @@ pub struct Allocation {
     pub document_id: Option<String>,
     pub payment_id: Option<String>,
     pub fee_cents: Option<Cents>,
+    /// The bank rule or the counterparty default that chose it.
+    pub rule_id: Option<String>,
 }
 
 impl Allocation {
@@ -48,6 +50,7 @@ impl Allocation {
             document_id,
             payment_id,
             fee_cents,
+            rule_id,
         ) = Default::default();
         Self {
             used_as,
@@ -61,6 +64,7 @@ impl Allocation {
             document_id,
             payment_id,
             fee_cents,
+            rule_id,
         }
     }
 
@@ -175,6 +179,11 @@ impl Line {
         self.reclassified_on.unwrap_or(self.date)
     }
 
+    /// What it is known by: its merchant key, and that of its counterparty.
+    pub fn merchants(&self) -> impl Iterator<Item = String> {
+        [self.merchant.clone()].into_iter().chain(self.counterparty.as_deref().map(merchant_key))
+    }
+
     pub fn holding(&self) -> Purpose {
         if self.amount_cents > 0 { Purpose::UnknownIncome } else { Purpose::UnknownExpense }
     }
@@ -237,7 +246,12 @@ impl Record for Line {
                     .chain(&self.notes)
                     .chain(&self.tags),
             ),
-            links: of_allocations.flatten().chain([&self.entry_id]).cloned().collect(),
+            links: of_allocations
+                .flatten()
+                .chain([&self.entry_id])
+                .chain(self.receipts.iter().map(|it| &it.file_id))
+                .cloned()
+                .collect(),
             ..Columns::default()
         }
     }

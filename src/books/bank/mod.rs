@@ -1,7 +1,7 @@
 //! Bank accounts, cards and their lines, which tools call transactions.
 
 pub mod accounts;
-mod categorize;
+pub mod categorize;
 mod edit;
 pub mod line;
 pub mod read;
@@ -55,3 +55,16 @@ pub fn standing(workspace: &str, span: Span) -> Sql {
 pub const IS_OPPOSITE: &str = "other.workspace_id = line.workspace_id AND other.kind = 'transaction'
     AND other.sort BETWEEN date(line.sort, '-5 days') AND date(line.sort, '+5 days') AND other.parent_id <> line.parent_id
     AND other.doc ->> 'amount_cents' = -(line.doc ->> 'amount_cents')";
+
+/// `FROM` the lines that took money out, other than to another account of the business.
+pub fn spending(workspace: &str, span: Span) -> Sql {
+    let in_transit = record::among(workspace, "records_in_order", &[Kind::Ledger])
+        .and([sql!("doc ->> 'role' = 'transfers'")]);
+    let transferred = sql!(
+        "SELECT total(value ->> 'amount_cents') FROM json_each(records.doc, '$.allocations')
+         WHERE value ->> 'transfer_ledger_id' IS NOT NULL OR value ->> 'ledger_id' ="
+    )
+    .then(sql!("SELECT records.id").then(in_transit).nested());
+    standing(workspace, span)
+        .and([sql!("doc ->> 'amount_cents' < min(0,").then(transferred.nested()).then(sql!(")"))])
+}

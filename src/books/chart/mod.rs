@@ -200,6 +200,10 @@ impl Visitor<'_> for IdOrCode {
 }
 
 impl LedgerRef {
+    pub fn to(id: &str) -> Self {
+        Self(Id(id.into()))
+    }
+
     /// A query for its id.
     pub fn select(&self, workspace: &str) -> Sql {
         let by_code =

@@ -2,9 +2,11 @@
 //! ledger until its bank line is linked.
 
 use super::{Document, Form, Settling};
+use crate::books::bank::line::Line;
 use crate::books::bulk::Repeatable;
 use crate::books::journal::Source;
 use crate::books::prelude::*;
+use crate::books::record;
 
 pub const KINDS: [Kind; 3] = [Kind::InvoicePayment, Kind::BillPayment, Kind::Refund];
 
@@ -37,7 +39,40 @@ pub fn is_about(amount: Cents, awaited: Cents) -> bool {
     (amount - awaited).abs() * 20 <= awaited.abs()
 }
 
+/// How far from its bank line a payment may have been marked.
+pub const CLEARS_WITHIN_DAYS: i64 = 10;
+
+/// The bank line that a payment still waits for.
+#[derive(Clone, Copy)]
+pub struct Awaited {
+    pub date: Day,
+    /// Signed as the line will be.
+    amount: Cents,
+}
+
+impl Awaited {
+    pub fn is_like(self, line: &Line) -> bool {
+        self.amount != 0
+            && is_about(line.unlinked(), self.amount)
+            && line.date.days_since(self.date).abs() <= CLEARS_WITHIN_DAYS
+    }
+}
+
+/// `FROM` the payments that wait for a bank line dated in the span.
+pub fn uncleared_around(workspace: &str, span: Span) -> Sql {
+    let near = sql!(
+        format!("sort BETWEEN date(?, '-{CLEARS_WITHIN_DAYS} days') AND ?"),
+        span.start_date,
+        span.end_date.plus(CLEARS_WITHIN_DAYS).unwrap_or(Day::LAST)
+    );
+    record::among(workspace, "records_by_status", &KINDS).and([sql!("status = 'uncleared'"), near])
+}
+
 impl Payment {
+    pub fn awaited(&self) -> Awaited {
+        Awaited { date: self.date, amount: self.uncleared_cents * self.document_type.sign() }
+    }
+
     /// Settles the document with one that no bank line has cleared yet.
     pub fn of(books: &mut Books, document: &mut Document, date: Day, amount_cents: Cents) -> Result<Self> {
         let id = books.new_id();
@@ -90,7 +125,7 @@ impl Record for Payment {
             sort: self.date.to_string(),
             contact_id: Some(self.contact_id.clone()),
             parent_id: Some(self.document_id.clone()),
-            search: crate::books::record::searchable(&self.document_number),
+            search: record::searchable(&self.document_number),
             links: [&self.document_id, &self.contact_id]
                 .into_iter()
                 .chain(&self.transaction_ids)

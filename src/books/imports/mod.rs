@@ -19,6 +19,9 @@ impl super::jobs::Step for Posting {
 
 /// `FROM` the rows that wait for a decision.
 pub fn held(workspace: &str, span: Span) -> Sql {
-    sql!("FROM import_rows INDEXED BY import_rows_held WHERE workspace_id = ? AND outcome = 'held'", workspace)
-        .and(span.condition("date"))
+    sql!(
+        "FROM import_rows INDEXED BY import_rows_held WHERE workspace_id = ? AND outcome = 'held'",
+        workspace
+    )
+    .and(span.condition("date"))
 }
