@@ -1,4 +1,5 @@
 pub mod dataset;
+pub mod sheet;
 
 use super::prelude::*;
 

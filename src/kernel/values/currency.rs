@@ -28,13 +28,22 @@ impl Currency {
         format!("{}{whole}{fraction}", if minor < 0 { "-" } else { "" })
     }
 
+    /// As `-1,234.50`.
+    pub fn grouped(self, minor: i64) -> String {
+        self.grouped_after("", minor)
+    }
+
     /// As `-$1,234.50` or `KWD 1.500`.
     pub fn format(self, minor: i64) -> String {
-        let (whole, fraction) = self.split(minor);
-        let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
         let symbol = self.symbol();
         let is_familiar = ["$", "€", "£", "¥", "₹", "₩"].contains(&symbol.as_str());
         let unit = if is_familiar { symbol } else { format!("{self} ") };
+        self.grouped_after(&unit, minor)
+    }
+
+    fn grouped_after(self, unit: &str, minor: i64) -> String {
+        let (whole, fraction) = self.split(minor);
+        let groups: Vec<_> = whole.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
         format!("{}{unit}{}{fraction}", if minor < 0 { "-" } else { "" }, groups.join(","))
     }
 
