@@ -15,6 +15,8 @@ fn pad(shop: &Shop, rounds: usize) {
         let bill = shop.bill(&vendor, day, 3000, "6100");
         shop.ok("link_bill_payment", json!({ "bill_id": bill, "transaction_id": shop.line(day, -3000) }));
         shop.entry(day, "6800", "1590", 100);
+        // Active namesakes would be an anomaly, and so a part of the answer.
+        shop.ok("update_vendor", json!({ "vendor_id": vendor, "active": false }));
     }
     shop.world.now.set(now);
     shop.ok("close_period", json!({ "period_end": "2026-12-31" }));

@@ -1,3 +1,4 @@
+mod anomalies;
 mod audit;
 mod beancount;
 mod calls;
