@@ -1,8 +1,11 @@
 //! The bytes of stored files: in a bucket if the installation has one, and otherwise in the database.
 
+use std::borrow::Cow;
+
 use async_trait::async_trait;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
 use super::db::Database;
 use crate::kernel::prelude::*;
@@ -85,4 +88,11 @@ impl Files<'_> {
         );
         Ok(self.db.batch(&[parts]).await.map(drop)?)
     }
+}
+
+/// `country` is two small letters, and favours the encoding that is usual there.
+pub fn text_of<'a>(bytes: &'a [u8], country: Option<&str>) -> Cow<'a, str> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(country.map(str::as_bytes), Utf8Detection::Allow).decode(bytes).0
 }

@@ -1,6 +1,5 @@
 //! A form that carries files.
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use futures_util::stream;
 use serde_json::{Value, json};
 
@@ -91,7 +90,5 @@ fn decode(bytes: &[u8], languages: &str) -> String {
         .and_then(|tag| tag.split_once('-'))
         .map(|(_, it)| it.to_lowercase());
     let country = country.filter(|it| it.len() == 2 && it.bytes().all(|byte| byte.is_ascii_lowercase()));
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(country.as_deref().map(str::as_bytes), Utf8Detection::Allow).decode(bytes).0.into_owned()
+    files::text_of(bytes, country.as_deref()).into_owned()
 }
