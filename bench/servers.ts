@@ -68,6 +68,7 @@ async function start({
       bindings,
       compatibilityDate: unstable_readConfig({}).compatibility_date,
       d1Databases: ["DB"],
+      r2Buckets: ["FILES"],
       durableObjects: Object.fromEntries(objects),
       // workerd's own socket: the proxy in front of it takes longer than either server.
       unsafeDirectSockets: [undefined, ...entrypoints].map((entrypoint) => ({

@@ -56,6 +56,11 @@ function addRow(button) {
   /** @type {HTMLElement | null} */ (row.querySelector("input, select"))?.focus();
 }
 
+// Choosing or dropping a file is all that some forms ask, and some selects redraw their page.
+document.addEventListener("change", ({ target }) => {
+  if (target instanceof HTMLElement && target.closest("[data-at-once]")) target.closest("form")?.requestSubmit();
+});
+
 for (const input of document.querySelectorAll("input")) {
   if ("timezone" in input.dataset) input.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
@@ -66,6 +71,8 @@ document.addEventListener("input", ({ target }) => {
 });
 
 const WATCH_EVERY_MS = 4000;
+/** While the page shows a job that is running. */
+const WATCH_CLOSELY_MS = 500;
 /** How long a page that was just swapped ignores taps, which may have been aimed at what was there before. */
 const SETTLING_MS = 600;
 
@@ -97,7 +104,7 @@ async function refresh() {
 /** @returns {Promise<unknown>} */
 function nextLook() {
   return new Promise((resolve) => {
-    setTimeout(resolve, WATCH_EVERY_MS);
+    setTimeout(resolve, document.querySelector("[data-soon]") ? WATCH_CLOSELY_MS : WATCH_EVERY_MS);
     document.onvisibilitychange = resolve;
   });
 }

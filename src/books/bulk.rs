@@ -22,6 +22,12 @@ pub struct Row<T> {
     read_as: PhantomData<T>,
 }
 
+impl<T> From<Value> for Row<T> {
+    fn from(given: Value) -> Self {
+        Self { given, read_as: PhantomData }
+    }
+}
+
 impl<T: DeserializeOwned> Row<T> {
     /// A look ahead, to know what to load for it.
     pub fn peek(&self, spelling: Spelling) -> Option<T> {

@@ -56,10 +56,8 @@ impl<K: Serialize + DeserializeOwned> Paging<K> {
 
     /// `rows` yields `[key, item]` in order, and `total` one number.
     pub fn query<T: DeserializeOwned>(&self, rows: Sql, total: Sql) -> Query<Sheet<K, T>> {
-        let fitting = format!(
-            "SELECT iif(sum(octet_length(row)) OVER (ROWS UNBOUNDED PRECEDING) - octet_length(row) > {MOST_BYTES}, 'null', row) FROM sheet"
-        );
-        sql!("WITH sheet (row) AS").then(rows.limit(self.size + 1).nested()).then(sql!(fitting)).page(total)
+        let sheet = sql!("WITH sheet (doc) AS").then(rows.limit(self.size + 1).nested());
+        sheet.then(sql!("SELECT doc FROM sheet").while_fitting("doc", MOST_BYTES)).page(total)
     }
 
     pub fn listing<T>(&self, Page { items, total }: Sheet<K, T>) -> Listing<T> {

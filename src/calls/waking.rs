@@ -53,8 +53,11 @@ async fn advance(host: &dyn Host, alarm: &dyn Alarm, memory: &mut Memory, worksp
         None => Err(Error::forbidden("The key or the app that started this job no longer has access.")),
         Some(access) => {
             let stepping = async |change: &mut Change<'_>| {
-                admit(change, &queued)?;
-                queued.step(change).await
+                let (about, was_approved) = (admit(change, &queued)?, queued.was_approved());
+                check_policies(change, about, was_approved)?;
+                queued.step(change).await?;
+                // The step may do more than was foreseen.
+                check_policies(change, about, was_approved)
             };
             Turn { host, db, alarm, memory, access: &access, workspace }
                 .unattended(Some(&version), stepping)
@@ -78,8 +81,8 @@ async fn advance(host: &dyn Host, alarm: &dyn Alarm, memory: &mut Memory, worksp
     turn.unattended(Some(&version), hindering).await.map(|_| true)
 }
 
-/// Holds a step to the role, the pause and the policies that its caller has now.
-fn admit(change: &mut Change, queued: &Queued) -> Result<()> {
+/// Holds a step to the role that its caller has now, and gives the tool that started the job.
+fn admit(change: &mut Change, queued: &Queued) -> Result<About> {
     let about = |name: &str| {
         catalogue::find(name).map(|tool| tool.about).ok_or_else(|| Error::internal("a job names no tool"))
     };
@@ -92,8 +95,12 @@ fn admit(change: &mut Change, queued: &Queued) -> Result<()> {
     for name in queued.effects() {
         change.has_effect(Effect::Overlap(about(name)?.name));
     }
-    match oversee::rule(change, started_by)? {
-        Rule::Ask if !queued.was_approved() => {
+    Ok(started_by)
+}
+
+fn check_policies(change: &Change, about: About, was_approved: bool) -> Result<()> {
+    match oversee::rule(change, about)? {
+        Rule::Ask if !was_approved => {
             Err(Error::forbidden("The owner now wants to be asked about what this job does.")
                 .fix("Start it again."))
         }

@@ -70,6 +70,13 @@ impl Sql {
         self.then(sql!(format!("LIMIT {rows}")))
     }
 
+    /// `shown` for each of these rows, or null from where their column `doc` passes `bytes` in all. The first always fits.
+    pub fn while_fitting(self, shown: &str, bytes: usize) -> Self {
+        let size = "sum(octet_length(doc)) OVER (ROWS UNBOUNDED PRECEDING)";
+        sql!(format!("SELECT iif({size} > max({bytes}, octet_length(doc)), 'null', {shown}) FROM"))
+            .then(self.nested())
+    }
+
     /// Appends `AND (condition)` for each condition; takes an `Option` as well as a list.
     pub fn and(self, conditions: impl IntoIterator<Item = Sql>) -> Self {
         conditions.into_iter().fold(self, |all, one| all.then(sql!("AND (")).then(one).then(sql!(")")))

@@ -42,12 +42,8 @@ impl<'a> Pager<'a> {
     }
 
     fn page<T: DeserializeOwned>(&self, after: Option<Param>, bytes: usize) -> Query<Sheet<T>> {
-        sql!(format!(
-            "SELECT iif(sum(octet_length(doc)) OVER (ROWS UNBOUNDED PRECEDING) - octet_length(doc) > {bytes},
-               'null', '[' || json_quote(key) || ',' || doc || ']') FROM"
-        ))
-        .then((self.0)(after).limit(bytes / LEAST_ROW_BYTES).nested())
-        .all()
+        let rows = (self.0)(after).limit(bytes / LEAST_ROW_BYTES);
+        rows.while_fitting("'[' || json_quote(key) || ',' || doc || ']'", bytes).all()
     }
 
     pub async fn each<T: DeserializeOwned>(

@@ -176,10 +176,7 @@ pub const MOST_BYTES: usize = 4_000_000;
 
 /// The `doc` of each row, or null from where they no longer fit.
 pub fn as_many_as_fit(rows: Sql) -> Sql {
-    sql!(format!(
-        "SELECT iif(sum(octet_length(doc)) OVER (ROWS UNBOUNDED PRECEDING) > {MOST_BYTES}, 'null', doc) FROM"
-    ))
-    .then(rows.nested())
+    rows.while_fitting("doc", MOST_BYTES)
 }
 
 pub fn due_on(day: Day) -> Sql {

@@ -41,20 +41,23 @@ test("it asks for a Cloudflare sign-in before anything else", async () => {
   writeFileSync(join(account, "signed-in"), "");
 });
 
-test("the first deployment creates everything and learns its address", async () => {
+test("the first deployment creates everything and learns its address, also without R2", async () => {
   const { printed, steps } = await deploy({ DAYBOOK_READS_PER_MINUTE: "500" });
   assert.deepEqual(steps, [
     "d1 create daybook",
     "d1 migrations apply DB --remote",
-    "deploy --var DAYBOOK_URL:https://daybook.invalid --var DAYBOOK_READS_PER_MINUTE:500",
-    "deploy --var DAYBOOK_URL:https://daybook.someone.workers.dev --var DAYBOOK_READS_PER_MINUTE:500",
+    "deploy --var DAYBOOK_URL:https://daybook.invalid --var DAYBOOK_READS_PER_MINUTE:500 --config wrangler.without-r2.json",
+    "deploy --var DAYBOOK_URL:https://daybook.someone.workers.dev --var DAYBOOK_READS_PER_MINUTE:500 --config wrangler.without-r2.json",
   ]);
+  const { r2_buckets, d1_databases } = JSON.parse(readFileSync(join(account, "config.json"), "utf8"));
+  assert.deepEqual([r2_buckets, d1_databases.length, existsSync("wrangler.without-r2.json")], [[], 1, false]);
+  writeFileSync(join(account, "r2"), "");
   assert.match(readFileSync(join(account, "secret"), "utf8"), /^SEALING_KEY=[\w-]{43}\n$/);
   assert.match(printed, /Connector URL +https:\/\/daybook\.someone\.workers\.dev\/mcp\n/);
   assert.match(printed, /https:\/\/daybook\.someone\.workers\.dev\/sign-in\/link\?token=[\w-]{43}/);
 });
 
-test("a later one keeps the owner and the settings, and can move to a domain", async () => {
+test("a later one keeps the owner and the settings, and can take up R2 and move to a domain", async () => {
   assert.deepEqual((await deploy({ DAYBOOK_URL: "https://plan.example.com" })).steps, [
     "d1 migrations apply DB --remote",
     "deploy --var DAYBOOK_URL:https://plan.example.com --var DAYBOOK_READS_PER_MINUTE:500 --domain plan.example.com",
@@ -72,6 +75,12 @@ test("a failed move leaves Daybook at its old address", async () => {
 test("a bad setting is never deployed", async () => {
   await assert.rejects(deploy({ DAYBOOK_CHANGES_PER_MINUTE: "many" }), /DAYBOOK_CHANGES_PER_MINUTE must be/);
   assert.deepEqual(steps(), ["d1 migrations apply DB --remote"]);
+});
+
+test("nothing is deployed while it is unknown whether there is a bucket", async () => {
+  writeFileSync(join(account, "r2"), "10000");
+  await assert.rejects(deploy(), /code: 10000/);
+  assert.deepEqual(steps(), []);
 });
 
 test("Wrangler itself accepts the project in a dry run", async () => {

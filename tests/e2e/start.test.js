@@ -1,58 +1,14 @@
 // `npm start` and `npm run admin`, as a person runs them.
 
 import assert from "node:assert/strict";
-import { execFile, spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { createServer } from "node:net";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, test } from "node:test";
-import { promisify } from "node:util";
+import { test } from "node:test";
 import { Webhook } from "standardwebhooks";
 import { startReceiver } from "./support/receiver.js";
 import { connect, until } from "./support/server.js";
+import { admin, env, url, whileRunning } from "./support/started.js";
 
-const probe = createServer().listen(0, "127.0.0.1");
-await once(probe, "listening");
-const { port } = probe.address();
-await once(probe.close(), "close");
-
-const url = `http://localhost:${port}`;
 const receiver = await startReceiver();
-const env = {
-  ...process.env,
-  DAYBOOK_TRUSTED_TARGETS: receiver.url,
-  PORT: port,
-  TZ: "Asia/Kolkata",
-  DAYBOOK_STATE: mkdtempSync(join(tmpdir(), "daybook state-")),
-};
-after(() => rmSync(env.DAYBOOK_STATE, { recursive: true, force: true }));
-
-const admin = async (...args) =>
-  (await promisify(execFile)("npm", ["run", "-s", "admin", "--", ...args], { env })).stdout;
-
-/** Runs `use` on what the server printed, then stops it, by default as Ctrl+C would. */
-async function whileRunning(use, signal = "SIGINT", flags = []) {
-  const server = spawn("npm", ["start", "--", ...flags], { env, detached: true });
-  const closed = once(server, "close");
-  let printed = "";
-  try {
-    await new Promise((resolve, reject) => {
-      closed.then(() => reject(new Error(printed)));
-      for (const stream of [server.stdout, server.stderr]) {
-        stream.on("data", (chunk) => {
-          printed += chunk;
-          if (printed.includes("claude mcp add")) resolve();
-        });
-      }
-    });
-    return await use(printed, () => printed);
-  } finally {
-    process.kill(-server.pid, signal);
-    await closed;
-  }
-}
+env.DAYBOOK_TRUSTED_TARGETS = receiver.url;
 
 test("the first start prints a working key, and the data outlasts a restart", async () => {
   const agent = await whileRunning(async (printed) => {

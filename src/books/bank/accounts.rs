@@ -92,7 +92,13 @@ impl Edit for Create {
         let free =
             || (first..9999).map(|code| code.to_string()).find(|code| books.chart.with_code(code).is_none());
         let code = self.code.map(String::from).or_else(free).unwrap_or_default();
-        let account = Account { kind, opening_date: None, opening_balance_cents: 0, opening_entry_id: None };
+        let account = Account {
+            kind,
+            opening_date: None,
+            opening_balance_cents: 0,
+            opening_entry_id: None,
+            mapping: None,
+        };
         let mut ledger =
             Ledger { account: Some(account), code, ..Ledger::new(books.new_id(), "", &self.name, class) };
         books.put_ledger(&ledger)?;

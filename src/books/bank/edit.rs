@@ -1,6 +1,6 @@
 //! Adding, annotating and voiding bank lines.
 
-use super::line::{Allocation, BriefLine, Line};
+use super::line::{BriefLine, Line};
 use crate::books::bulk::{Batch, Rows};
 use crate::books::draft::{patch, require_any, set};
 
@@ -154,15 +154,7 @@ impl Edit for Void {
     type Output = Line;
 
     fn apply(self, books: &mut Books) -> Result<Line> {
-        let mut line: Line = books.get(Kind::Transaction, &self.transaction_id)?;
-        line.check_live()?;
-        if line.is_linked() {
-            return Err(Line::linked());
-        }
-        let date = books.undo_date(line.steady_since(), self.date)?;
-        books.unallocate(&mut line, date, Allocation::is_category)?;
-        books.reverse(&line.entry_id, date)?;
         books.note_reason(self.reason);
-        books.mark_void(line, date)
+        books.void_line(books.get(Kind::Transaction, &self.transaction_id)?, self.date)
     }
 }

@@ -353,6 +353,17 @@ impl Books<'_> {
         Ok(ids)
     }
 
+    pub fn void_line(&mut self, mut line: Line, date: Option<Day>) -> Result<Line> {
+        line.check_live()?;
+        if line.is_linked() {
+            return Err(Line::linked());
+        }
+        let date = self.undo_date(line.steady_since(), date)?;
+        self.unallocate(&mut line, date, Allocation::is_category)?;
+        self.reverse(&line.entry_id, date)?;
+        self.mark_void(line, date)
+    }
+
     /// Its entries are for the caller to reverse.
     pub fn mark_void(&mut self, line: Line, date: Day) -> Result<Line> {
         if line.reconciled {

@@ -79,6 +79,9 @@ pub struct Account {
     /// Money owed is negative.
     pub opening_balance_cents: Cents,
     pub opening_entry_id: Option<String>,
+    /// How its last file was read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mapping: Option<crate::books::formats::statement::Mapping>,
 }
 
 #[skip_serializing_none]

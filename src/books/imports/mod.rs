@@ -1,21 +1,36 @@
+//! A bank file's way into the books. One commit stores all its rows, each judged against those of earlier files,
+//! and a job then posts the new ones.
+
+mod list;
+mod posting;
+pub mod reading;
+mod resolve;
+pub mod row;
+mod sifting;
+mod undo;
+mod upload;
+
+pub use list::{ListRows, ListedRow};
+pub use posting::{Posting, Summary};
+pub use undo::Undoing;
+
+use super::jobs::Job;
 use super::prelude::*;
 
-pub const TOOLS: &[Tool] = &[];
+const HERE: Category = Category::Imports;
+pub const TOOL: &str = "trigger_bulk_transaction_upload";
 
-#[derive(Serialize, Deserialize)]
-pub struct Posting {}
-
-impl super::jobs::Step for Posting {
-    async fn step<'a>(
-        &mut self,
-        change: &'a Change<'_>,
-        named: Named,
-        job: &mut super::jobs::Job,
-    ) -> Result<Books<'a>> {
-        job.complete(self)?;
-        Ok(Books::load(change, named, ()).await?.0)
-    }
-}
+#[rustfmt::skip]
+pub const TOOLS: &[Tool] = &[
+    write::<upload::Import>(About::writes(HERE, TOOL,
+        "Imports a bank or card statement: CSV, xlsx, OFX, QFX or CAMT.053. Rows imported before are left out, and doubtful ones held. A dry run shows the mapping, samples and counts.").by_default()),
+    read::<ListRows>(About::reads(HERE, "list_import_rows",
+        "What became of each row of a bank file, and why. Without job_id, all rows that are held for a decision.")),
+    write::<resolve::Resolve>(About::writes(HERE, "resolve_import_rows",
+        "Decides held rows of a bank import: add one as a new line, claim an existing line as the same, or drop it.")),
+    write::<undo::Undo>(About::writes(HERE, "undo_import",
+        "Takes back a bank import: voids its lines, except linked, reconciled or closed ones, so that the file can be imported afresh.").grave().destructive()),
+];
 
 /// `FROM` the rows that wait for a decision.
 pub fn held(workspace: &str, span: Span) -> Sql {
@@ -24,4 +39,19 @@ pub fn held(workspace: &str, span: Span) -> Sql {
         workspace
     )
     .and(span.condition("date"))
+}
+
+/// `FROM` the rows of one file.
+fn of_job(workspace: &str, job_id: &str) -> Sql {
+    sql!("FROM import_rows WHERE workspace_id = ? AND job_id = ?", workspace, job_id)
+}
+
+/// Refuses any other kind of job.
+pub fn summary_of(job: &Job) -> Result<Summary> {
+    match &job.result {
+        Some(result) if job.tool == TOOL => Ok(Summary::deserialize(result)?),
+        _ => Err(Reason::ValidationError
+            .error(format!("That job is no bank import: {} started it.", job.tool))
+            .fix(format!("Find the import with list_jobs, tool {TOOL}."))),
+    }
 }

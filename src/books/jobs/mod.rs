@@ -1,12 +1,14 @@
 //! Work that goes on after its call. Each step is one commit, which also stores how far the job has come, so
 //! a job resumes after any failure and does nothing twice.
 
+mod background;
 mod queue;
 mod read;
 mod work;
 
 use serde_json::Value;
 
+pub use background::Chore;
 pub use queue::Queued;
 pub use read::{GetJob, ListJobs};
 pub use work::Work;
@@ -28,6 +30,14 @@ pub const TOOLS: &[Tool] = &[
         "list_jobs",
         "Imports, reports, closes and other background jobs, newest first.",
     )),
+    write::<background::Start>(
+        About::writes(
+            Category::Imports,
+            "start_background_job",
+            "Runs a search for anomalies in recent months, as a job that counts them by severity.",
+        )
+        .additive(),
+    ),
 ];
 
 named_enum! {
@@ -106,7 +116,7 @@ pub trait Step {
     ) -> impl Future<Output = Result<Books<'a>>>;
 
     /// Tidies up after a job that has failed, in the commit that says so.
-    fn abandon(&self, _books: &mut Books, _job: &Job) -> Result<()> {
+    fn abandon(&self, _books: &mut Books, _job: &mut Job) -> Result<()> {
         Ok(())
     }
 }
@@ -123,13 +133,24 @@ impl Books<'_> {
     /// Call it after `does_work_of` for all that the steps will do. The label is what the user confirms, and
     /// `total` is how many things there are to do.
     pub fn start_job(&mut self, label: String, total: usize, work: Work) -> Result<Started> {
+        self.start_job_with(label, total, work, None::<()>)
+    }
+
+    /// With a result that is known from the start.
+    pub fn start_job_with(
+        &mut self,
+        label: String,
+        total: usize,
+        work: Work,
+        result: Option<impl Serialize>,
+    ) -> Result<Started> {
         let job = Job {
             id: self.new_id(),
             tool: self.tool.into(),
             label,
             status: JobStatus::Started,
             progress: Progress { done: 0, total },
-            result: None,
+            result: result.map(serde_json::to_value).transpose()?,
             error: None,
             user_id: self.cx.caller.user_id.clone(),
             created_at: self.timestamp(),

@@ -114,7 +114,7 @@ impl Queued {
             }
             _ => {
                 (self.job.status, self.job.error) = (JobStatus::Failed, Some(error.taught()));
-                self.state.work.abandon(&mut books, &self.job)?;
+                self.state.work.abandon(&mut books, &mut self.job)?;
                 0
             }
         };

@@ -17,7 +17,7 @@ macro_rules! kinds {
                 }
             }
 
-            fn abandon(&self, books: &mut Books, job: &Job) -> Result<()> {
+            fn abandon(&self, books: &mut Books, job: &mut Job) -> Result<()> {
                 match self {
                     $(Self::$kind(state) => state.abandon(books, job),)*
                 }
@@ -28,4 +28,6 @@ macro_rules! kinds {
 
 kinds! {
     BankImport(crate::books::imports::Posting),
+    Background(super::Chore),
+    UndoImport(crate::books::imports::Undoing),
 }

@@ -26,7 +26,7 @@ pub fn iso(at: Millis) -> String {
 }
 
 /// A calendar day from 1900 to 9999, so that its text sorts as the day does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Day(NaiveDate);
 
 impl Day {

@@ -2,7 +2,7 @@
 // Answers as Wrangler would for a Cloudflare account that is a folder. D1's commands run on a local database there.
 
 import { spawnSync } from "node:child_process";
-import { appendFileSync, constants, copyFileSync, existsSync, writeFileSync } from "node:fs";
+import { appendFileSync, constants, copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const args = process.argv.slice(2);
@@ -17,6 +17,12 @@ if (args[0] === "deploy") {
     process.env.WRANGLER_OUTPUT_FILE_PATH,
     `{"type":"wrangler-session"}\n${JSON.stringify(report)}\n`,
   );
+  if (args.includes("--config")) copyFileSync(args.at(-1), file("config.json"));
+} else if (args[0] === "r2") {
+  const code = existsSync(file("r2")) ? readFileSync(file("r2"), "utf8") : "10042";
+  if (code) console.error(`A request to the Cloudflare API failed. [code: ${code}]`);
+  else writeFileSync(file("r2"), "10004");
+  process.exit(code ? 1 : 0);
 } else if (args[0] === "secret" && args[1] === "list") {
   console.log(JSON.stringify(existsSync(file("secret")) ? [{ name: "SEALING_KEY" }] : []));
 } else if (args[0] === "secret") {

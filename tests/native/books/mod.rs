@@ -11,6 +11,7 @@ mod documents;
 mod double_counts;
 mod examples;
 mod guide;
+pub mod imports;
 mod lists;
 mod opening;
 mod periods;

@@ -152,6 +152,10 @@ impl World {
             .insert(url.into(), http::Response::builder().status(status).body(Vec::new()).unwrap());
     }
 
+    pub fn alarm_of<'a>(&'a self, workspace: &'a str) -> impl Alarm {
+        WorkspaceAlarm(self, workspace)
+    }
+
     pub fn evict_writers(&self) {
         self.writers.take();
     }

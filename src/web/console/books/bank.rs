@@ -39,7 +39,7 @@ pub async fn page(desk: &Desk<'_>) -> Result<Sheet> {
             }))
             @if lines.total == 0 {
                 @if desk.asked("show") == LineStatus::Uncategorized.as_str() { (empty("Nothing to categorize", html! { "Every line here has its place." })) }
-                @else { (empty("No lines", html! { "Add them here, or have an agent enter a statement." })) }
+                @else { (empty("No lines", html! { a href=(desk.path("imports")) { "Import a bank file" } ", or add them here." })) }
             }
             ul.tasks.lines { @for line in &lines.items { (listed(desk, chart, line)) } }
             (desk.paging(&lines))

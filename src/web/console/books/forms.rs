@@ -18,7 +18,7 @@ pub fn then(path: &str) -> Markup {
 }
 
 pub fn file_field(label: &str, is_required: bool) -> Markup {
-    html! { label.field.drop { span { (label) } input type="file" name="file" required[is_required]; } }
+    html! { label.field { span { (label) } input type="file" name="file" required[is_required]; } }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -13,6 +13,9 @@ mod document_editor;
 mod documents;
 mod files;
 mod forms;
+mod import_preview;
+mod imports;
+mod jobs;
 mod journal;
 mod line;
 mod navigation;
@@ -126,6 +129,9 @@ impl Desk<'_> {
             ([_], _, Some(party)) => contacts::list(self, party).await,
             ([_, "new"], _, Some(party)) => contacts::new(self, party),
             (["bank"], ..) => bank::page(self).await,
+            (["imports"], ..) => imports::page(self).await,
+            (["imports", "new"], ..) => import_preview::page(self).await,
+            (["jobs", id], ..) => jobs::page(self, id).await,
             (["search"], ..) => records::search(self).await,
             (["records", id, rest @ ..], ..) => records::page(self, id, rest).await,
             (["reports", name], ..) => reports::page(self, name).await,

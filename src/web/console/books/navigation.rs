@@ -22,7 +22,7 @@ impl Tab {
         };
         match self {
             Self::Overview | Self::Elsewhere => Vec::new(),
-            Self::Bank => owned(&[("bank", "Bank")]),
+            Self::Bank => owned(&[("bank", "Lines"), ("imports", "Import")]),
             Self::Trade(party) => owned(&[
                 documents::listed(party.debt()),
                 documents::listed(party.credit()),

@@ -14,7 +14,7 @@ use crate::web::pages::Visit;
 
 /// A hidden field with the page to go to, if that is another.
 pub const THEN: &str = "then.path";
-/// Stands in that path for the id of what was made.
+/// Stands in that path for the id of what was made, or of the job that was started.
 pub const NEW_ID: &str = "{id}";
 
 type Arguments = Map<String, Value>;
@@ -74,7 +74,8 @@ fn onward(visit: &Visit, tool: &Tool, form: &Form, result: &Value) -> String {
     let warnings = notices::sealed_warnings(visit, result);
     let news = [("did", tool.about.name), (notices::WARNED, &warnings)];
     let Some(then) = form.get(THEN) else { return actions::back_here(visit, &news) };
-    let then = then.replace(NEW_ID, result.get("id").and_then(Value::as_str).unwrap_or_default());
+    let made = result.get("id").or(result.get("job_id"));
+    let then = then.replace(NEW_ID, made.and_then(Value::as_str).unwrap_or_default());
     let (path, query) = then.split_once('?').unwrap_or((&then, ""));
     let query = Form::parse(query);
     with_query(path, query.0.iter().map(|(name, value)| (name.as_str(), value.as_str())).chain(news))

@@ -5,6 +5,7 @@
 mod banking;
 mod chooser;
 mod documents;
+mod imports;
 mod invariants;
 mod ledger;
 mod oracle;
@@ -64,7 +65,8 @@ impl Run {
     }
 
     fn choose(&mut self) -> (String, Value) {
-        let operations = [documents::OPERATIONS, banking::OPERATIONS, ledger::OPERATIONS].concat();
+        let operations =
+            [documents::OPERATIONS, banking::OPERATIONS, ledger::OPERATIONS, imports::OPERATIONS].concat();
         let weighted: Vec<_> = operations.iter().flat_map(|(weight, it)| (0..*weight).map(|_| *it)).collect();
         let mut chooser = self.chooser();
         std::iter::repeat_with(|| chooser.one_of(&weighted)(&mut chooser)).flatten().next().unwrap()
@@ -96,6 +98,15 @@ impl Run {
         assert!(posted.iter().all(|entry| *text(&entry["date"]) > *closed));
         let gists = |entries: &[Value]| entries.iter().map(|it| gist(&self.books, it)).collect::<Vec<_>>();
         assert_eq!(gists(list(&rehearsed["entries"])), gists(posted));
+        if outcome.get("poll_tool").is_some() {
+            let job = shop.awaited(&outcome);
+            assert!(
+                job["finished_at"].is_string() && job["error"]["reason_code"] != "UNKNOWN_ERROR",
+                "{job}"
+            );
+            self.books.refresh(&shop.world);
+            assert!(self.books.entries[known..].iter().all(|entry| *text(&entry["date"]) > *closed));
+        }
         shop.world.now.update(|now| now + self.random.i64(0..3 * DAY));
         // The first call after a while notes that the key is in use, which would pass for a write.
         shop.ok("list_my_businesses", json!({}));

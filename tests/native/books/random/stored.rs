@@ -16,6 +16,7 @@ pub struct Stored {
     allocations: HashMap<String, (Value, bool)>,
     /// The lines that have ever been split into money going both ways.
     pub mixed: HashSet<String>,
+    pub imports_with_held_rows: Vec<Value>,
 }
 
 impl Stored {
@@ -26,6 +27,8 @@ impl Stored {
         {
             self.records.entry(text(&row[0]).into()).or_default().push(row[1].take());
         }
+        self.imports_with_held_rows =
+            world.db.json("SELECT DISTINCT json_quote(job_id) FROM import_rows WHERE outcome = 'held'");
         let newer = format!("SELECT doc FROM entries ORDER BY rowid LIMIT -1 OFFSET {}", self.entries.len());
         self.entries.extend(world.db.json(&newer));
         let is_recoverable = self.business()["tax_recoverable"] == true;
