@@ -8,6 +8,12 @@ use super::examples::{Furnished, example, served};
 use crate::catalogue::{assert_suits_every_client, odd_values};
 use crate::support::*;
 
+/// What their second load asks for follows from their first.
+#[rustfmt::skip]
+const TWO_LOADS: &[&str] = &[
+    "export_dataset", "trigger_bulk_transaction_upload", "resolve_import_rows",
+];
+
 fn changes() -> impl Iterator<Item = &'static Tool> {
     served().filter(|tool| !tool.is_read_only())
 }
@@ -56,8 +62,7 @@ fn a_dry_run_shows_the_entries_and_a_change_takes_two_round_trips() {
             );
             world.db.round_trips.take();
             shop.ok(name, books.example(name));
-            // An export also reads what it exports.
-            assert!(world.db.round_trips.get() <= if name == "export_dataset" { 3 } else { 2 }, "{name}");
+            assert!(world.db.round_trips.get() <= if TWO_LOADS.contains(&name) { 3 } else { 2 }, "{name}");
             assert!(before != world.db.dump(), "the example of {name} changes nothing");
             let bare = |entry: &mut Value| {
                 let postings = entry["line_entries"].as_array_mut().unwrap().iter_mut();

@@ -1,5 +1,6 @@
 //! Filters, totals and paging.
 
+use super::imports::IMPORT;
 use super::random::Run;
 use super::shop::*;
 use super::worked_month::worked_month;
@@ -22,6 +23,10 @@ fn the_pages_of_every_list_hold_each_item_once() {
     let mut run = Run::new(200, World::new().keeper(json!({})));
     (0..200).for_each(|_| drop(run.step()));
     let shop = &run.shop;
+    // Rows are held only until the run decides them.
+    shop.line("2030-01-05", -1000);
+    let held = "Date,Description,Amount\n2030-01-05,Tea,-1.000\n2030-01-06,Bus,-1.000";
+    shop.job(IMPORT, json!({ "ledger_id": "1000", "content": held, "mapping": { "decimal_mark": "." } }));
     let lists = daybook::books::TOOLS.iter().copied().flatten().map(|tool| tool.about.name);
     let lists = lists.filter(|name| name.starts_with("list_") && *name != "list_my_businesses");
     let others = [

@@ -89,7 +89,10 @@ fn losing_access_ends_a_job_and_holds_the_rows_that_it_left() {
 fn a_job_that_the_owner_approved_runs_and_one_of_an_app_outlives_its_access_token() {
     let shop = Shop::new();
     let app = App::registered(&shop.world, json!({}));
-    let agent = app.client(&app.connect(&[("scope", "mcp:read mcp:write tasks:read offline_access")]));
+    let scopes = ["mcp:read", "mcp:write", "tasks:read", "offline_access"];
+    let ticked: Vec<_> = scopes.iter().map(|scope| ("scope", *scope)).chain([("decision", "allow")]).collect();
+    let consented = Browser::signed_in(&shop.world).post(&app.consent_url(&[("scope", &scopes.join(" "))]), &ticked);
+    let agent = app.client(&app.redeem(text(&sent_back(&consented)["code"]), &[]).json);
     shop.rule(&agent, "create_transactions", "ask");
     let call = into_checking(long_csv(3));
     let approval = agent.call(IMPORT, call.clone()).unwrap_err().error["approval_id"].take();

@@ -25,6 +25,13 @@ pub use stored::Stored;
 const SEEDS: u64 = 6;
 const STEPS: usize = 150;
 
+/// The writing tools that touch no entry, line or document.
+#[rustfmt::skip]
+const APART: &[&str] = &[
+    "create_business", "set_business_member", "export_dataset",
+    "generate_upload_url", "start_background_job", "dismiss_anomaly",
+];
+
 /// Random books in the making.
 pub struct Run {
     pub shop: Shop,
@@ -68,8 +75,12 @@ impl Run {
         let operations =
             [documents::OPERATIONS, banking::OPERATIONS, ledger::OPERATIONS, imports::OPERATIONS].concat();
         let weighted: Vec<_> = operations.iter().flat_map(|(weight, it)| (0..*weight).map(|_| *it)).collect();
+        let made = self.calls.iter().filter_map(|call| Some(call.split_once(' ')?.0.to_owned())).collect::<Vec<_>>();
         let mut chooser = self.chooser();
-        std::iter::repeat_with(|| chooser.one_of(&weighted)(&mut chooser)).flatten().next().unwrap()
+        // Now and then the least used of several, so that no tool is left out however many there are.
+        let draws = if chooser.chance(25) { 12 } else { 1 };
+        let drawn = std::iter::repeat_with(|| chooser.one_of(&weighted)(&mut chooser)).flatten().take(draws);
+        drawn.min_by_key(|(tool, _)| made.iter().filter(|known| *known == tool).count()).unwrap()
     }
 
     /// Makes one call, after its dry run. Gives its tool, and whether it was taken.
@@ -179,7 +190,7 @@ fn random_books_keep_every_invariant() {
         .flatten()
         .filter(|tool| !tool.is_read_only())
         .map(|tool| tool.about.name);
-    let seldom: Vec<_> =
-        writers.filter(|tool| counts.get(tool).is_none_or(|[_, taken]| *taken < 3)).collect();
-    assert_eq!(seldom, ["create_business", "set_business_member", "export_dataset"]);
+    let is_seldom = |tool: &&str| counts.get(tool).is_none_or(|[_, taken]| *taken < 3);
+    let seldom: Vec<_> = writers.filter(|tool| !APART.contains(tool)).filter(is_seldom).collect();
+    assert!(seldom.is_empty(), "{seldom:?}");
 }
