@@ -3,6 +3,7 @@
 import { parseArgs } from "node:util";
 import { build } from "../scripts/lib/build.ts";
 import { fail } from "../scripts/lib/process.ts";
+import { timeImports } from "./books/imports.ts";
 import { surveyBooks } from "./books/survey.ts";
 import { type Exchange, page, rest, rpc, upload } from "./client.ts";
 import { FILES, type Sample, samples } from "./data.ts";
@@ -118,6 +119,7 @@ const parts: Record<string, AsyncGenerator<Result>[]> = {
   compared: [compare(folder, 1000), compare(folder, 100_000)],
   plan: [survey(folder, 1000), survey(folder, 10_000), inBulk(folder)],
   books: [surveyBooks(folder, 10_000), surveyBooks(folder, 1_000_000)],
+  imports: [timeImports(folder)],
 };
 const chosen = flags.only ? parts[flags.only] : Object.values(parts).flat();
 const runs = flags.quick

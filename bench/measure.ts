@@ -14,7 +14,7 @@ export interface Result extends Partial<Cost> {
 /** Whatever it does before it gives the request is not timed. */
 export type Requests = (n: number) => Exchange | Promise<Exchange>;
 
-function median(values: number[]): number {
+export function median(values: number[]): number {
   return Number(values.toSorted((a, b) => a - b)[values.length >> 1].toFixed(3));
 }
 

@@ -58,7 +58,8 @@ function addRow(button) {
 
 // Choosing or dropping a file is all that some forms ask, and some selects redraw their page.
 document.addEventListener("change", ({ target }) => {
-  if (target instanceof HTMLElement && target.closest("[data-at-once]")) target.closest("form")?.requestSubmit();
+  if (target instanceof HTMLElement && target.closest("[data-at-once]"))
+    target.closest("form")?.requestSubmit();
 });
 
 for (const input of document.querySelectorAll("input")) {

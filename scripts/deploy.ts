@@ -91,7 +91,10 @@ async function main(): Promise<void> {
   const folder = build(DEPLOYED);
   ensureDatabase();
   const hasBucket = ensureBucket();
-  if (!hasBucket) console.error("This account has no R2, so files are kept in the database. Turn R2 on and deploy again to change that.");
+  if (!hasBucket)
+    console.error(
+      "This account has no R2, so files are kept in the database. Turn R2 on and deploy again to change that.",
+    );
   console.error("Migrating the database…");
   await migrate("remote");
 

@@ -7,6 +7,10 @@ import type { Server } from "../servers.ts";
 export interface Made {
   id: string;
   payment_id: string;
+  job_id: string;
+  status: string;
+  s3_key: string;
+  upload_url: string;
   items: { id: string }[];
 }
 
@@ -46,6 +50,23 @@ export class Keeper {
 
   call(name: string, args: object = {}): Promise<Made> {
     return this.send(this.request(name, args));
+  }
+
+  /** Gives its s3_key. */
+  async upload(body: string, filename = "statement"): Promise<string> {
+    const { upload_url, s3_key } = await this.call("generate_upload_url", { filename });
+    const { pathname, search } = new URL(upload_url);
+    await this.#server.send({ method: "PUT", path: pathname + search, headers: {}, body });
+    return s3_key;
+  }
+
+  /** Waits for a job to complete. */
+  async finish({ job_id }: Made): Promise<{ job_id: string }> {
+    for (;;) {
+      const job = await this.call("get_job_status", { job_id });
+      if (job.status === "failed") throw new Error(JSON.stringify(job));
+      if (job.status === "completed") return { job_id };
+    }
   }
 
   contents(form: Form, issue_date = day(-1)): object {

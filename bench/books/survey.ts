@@ -4,13 +4,14 @@ import { fail } from "../../scripts/lib/process.ts";
 import { page, rpc } from "../client.ts";
 import { measure, type Requests, type Result } from "../measure.ts";
 import { startDaybook } from "../servers.ts";
+import { IMPORT_ROWS } from "./imports.ts";
 import { booksTool } from "./keeper.ts";
 import { ACROSS, type BooksRow, CHANGES, READS, SELDOM } from "./rows.ts";
 import { seed } from "./seed.ts";
 
 const REPORTS = ["profit", "balance-sheet", "cash-flow", "trial-balance", "tax", "receivables", "payables"];
 const LISTS =
-  "bank invoices invoices/new bills customers accounts accounts/1000 entries settings people months audit";
+  "bank imports invoices invoices/new bills customers accounts accounts/1000 entries settings people months audit";
 const PAGES = [
   "",
   "search?query=customer+10",
@@ -43,6 +44,7 @@ export async function* surveyBooks(folder: string, postings: number): AsyncGener
     yield time(`page /books/${path}`, () => page(address));
   }
   yield* each(CHANGES);
+  yield* each(IMPORT_ROWS);
   yield* each(SELDOM, 2);
   yield time("revoke_auto_approval", async () => {
     await daybook.execute(`UPDATE users SET standing_approvals = '["create_bill"]', stamp = random()`);

@@ -19,9 +19,9 @@ const MOST_AT_ONCE: usize = 500;
 #[serde(rename_all = "snake_case")]
 #[schemars(inline)]
 enum Action {
-Add,
-Claim,
-Drop,
+    Add,
+    Claim,
+    Drop,
 }
 
 #[derive(Deserialize, JsonSchema)]

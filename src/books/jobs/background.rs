@@ -8,7 +8,7 @@ use crate::books::prelude::*;
 #[serde(rename_all = "snake_case")]
 #[schemars(inline)]
 pub enum Chore {
-Anomalies,
+    Anomalies,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -90,8 +90,10 @@ fn a_job_that_the_owner_approved_runs_and_one_of_an_app_outlives_its_access_toke
     let shop = Shop::new();
     let app = App::registered(&shop.world, json!({}));
     let scopes = ["mcp:read", "mcp:write", "tasks:read", "offline_access"];
-    let ticked: Vec<_> = scopes.iter().map(|scope| ("scope", *scope)).chain([("decision", "allow")]).collect();
-    let consented = Browser::signed_in(&shop.world).post(&app.consent_url(&[("scope", &scopes.join(" "))]), &ticked);
+    let ticked: Vec<_> =
+        scopes.iter().map(|scope| ("scope", *scope)).chain([("decision", "allow")]).collect();
+    let consented =
+        Browser::signed_in(&shop.world).post(&app.consent_url(&[("scope", &scopes.join(" "))]), &ticked);
     let agent = app.client(&app.redeem(text(&sent_back(&consented)["code"]), &[]).json);
     shop.rule(&agent, "create_transactions", "ask");
     let call = into_checking(long_csv(3));

@@ -105,7 +105,7 @@ fn an_ambiguous_file_is_asked_about_once_for_each_account() {
     let shop = Shop::new();
     let file = |text: &str| into_checking(format!("Date,Description,Amount\n01/02/2027,{text},-5.00\n"));
     shop.refused(IMPORT, file("First")).is("MISSING_REQUIRED_FIELD", "day and month");
-let first = shop.ok(IMPORT, with(&file("First"), json!({ "mapping": { "date_format": "DD/MM/YYYY" } })));
+    let first = shop.ok(IMPORT, with(&file("First"), json!({ "mapping": { "date_format": "DD/MM/YYYY" } })));
     assert_eq!([&first["first_date"], &shop.ok(IMPORT, file("Second"))["first_date"]], ["2027-02-01"; 2]);
     shop.world.pass(0);
     shop.ok("undo_import", json!({ "job_id": first["job_id"] }));

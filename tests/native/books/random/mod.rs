@@ -75,7 +75,8 @@ impl Run {
         let operations =
             [documents::OPERATIONS, banking::OPERATIONS, ledger::OPERATIONS, imports::OPERATIONS].concat();
         let weighted: Vec<_> = operations.iter().flat_map(|(weight, it)| (0..*weight).map(|_| *it)).collect();
-        let made = self.calls.iter().filter_map(|call| Some(call.split_once(' ')?.0.to_owned())).collect::<Vec<_>>();
+        let made =
+            self.calls.iter().filter_map(|call| Some(call.split_once(' ')?.0.to_owned())).collect::<Vec<_>>();
         let mut chooser = self.chooser();
         // Now and then the least used of several, so that no tool is left out however many there are.
         let draws = if chooser.chance(25) { 12 } else { 1 };
