@@ -2,6 +2,7 @@
 
 use super::bank;
 use super::business::Business;
+use super::close;
 use super::draft::Note;
 use super::journal::verify::Verification;
 use super::list::Paging;
@@ -51,42 +52,58 @@ impl Books<'_> {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Lock {
+pub struct Lock {
     closed_through: Option<Day>,
 }
 
-fn check_month_end(day: Day) -> Result<()> {
+pub fn check_month_end(day: Day) -> Result<()> {
     let refusal =
         || Reason::ValidationError.error(format!("`period_end` must be the last day of a month; got {day}."));
     (day == day.month_end()).then_some(()).ok_or_else(|| refusal().suggesting([day.month_end().to_string()]))
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct Close {
-    /// The last day of a month
-    period_end: Day,
-    /// Closes although transactions are uncategorized. Needs a reason
-    force: Option<bool>,
-    reason: Option<Description>,
+/// A condition on a column of days: those that a close through `end` covers. They start after the last closed month
+/// or, if the month of `end` is closed already, with that month.
+pub fn in_closing(workspace: &str, column: &str, end: Day) -> Sql {
+    sql!(format!("{column} BETWEEN")).then(first_closing(workspace, end)).then(sql!("AND ?", end))
 }
 
-impl Write for Close {
-    type Output = Lock;
+/// An expression for the first of those days.
+pub fn first_closing(workspace: &str, end: Day) -> Sql {
+    let start = Span::month_of(end).start_date;
+    sql!("SELECT min(?, coalesce(date(doc ->> 'closed_through', '+1 day'), ?))", start, Day::FIRST)
+        .then(super::record::with_id(workspace, workspace))
+        .nested()
+}
 
-    async fn run(self, change: &mut Change<'_>, named: Named) -> Result<Lock> {
-        let (end, is_forced) = (self.period_end, self.force == Some(true));
-        check_month_end(end)?;
-        if is_forced && self.reason.is_none() {
+/// How many of their lines have no category.
+pub fn uncategorized(workspace: &str, end: Day) -> Query<usize> {
+    let lines = bank::uncategorized(workspace, Span::EVER).and([in_closing(workspace, "sort", end)]);
+    sql!("SELECT json_quote(count(*))").then(lines).one()
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Close {
+    /// The last day of a month
+    pub period_end: Day,
+    /// Closes although a check fails, unless it is verify_books. Needs a reason
+    force: Option<bool>,
+    pub reason: Option<Description>,
+}
+
+impl Close {
+    pub fn check_arguments(&self) -> Result<()> {
+        check_month_end(self.period_end)?;
+        if self.force == Some(true) && self.reason.is_none() {
             return Err(Reason::MissingRequiredField.error("`reason` is required with `force`."));
         }
-        let open_months = sql!("sort > coalesce((SELECT doc ->> 'closed_through'")
-            .then(super::record::with_id(change.workspace, change.workspace))
-            .then(sql!("), '')"));
-        let uncategorized = sql!("SELECT json_quote(count(*))")
-            .then(bank::uncategorized(change.workspace, Span::through(end)).and([open_months]));
-        let checks = (Verification::queries(change.workspace), uncategorized.one::<i64>());
-        let (mut books, (problems, uncategorized)) = Books::load(change, named, checks).await?;
-        let refuse = |why: String, fix: &str| Err(Reason::InvalidState.error(why).fix(fix));
+        Ok(())
+    }
+
+    /// `objection` is what stands in the way, which only `force` passes. Says whether it had to.
+    pub fn check(&self, books: &Books, is_verified: bool, objection: Option<Error>) -> Result<bool> {
+        let (end, refuse) =
+            (self.period_end, |why: String, fix: &str| Err(Reason::InvalidState.error(why).fix(fix)));
         if !books.is_open(end) {
             return refuse(format!("The month ending {end} is closed already."), "Nothing is left to do.");
         }
@@ -96,19 +113,40 @@ impl Write for Close {
                 "Close it on its last day or later.",
             );
         }
-        if !Verification::of(problems).ok {
+        if !is_verified {
             return refuse("The books do not pass their checks.".into(), "See what verify_books reports.");
         }
-        if uncategorized > 0 {
-            if !is_forced {
-                let fix = "Categorize them (list_transactions with uncategorized true), or pass force and a reason.";
-                return refuse(format!("Uncategorized transactions dated by {end}: {uncategorized}."), fix);
-            }
+        match objection {
+            Some(objection) if self.force != Some(true) => Err(objection),
+            overruled => Ok(overruled.is_some()),
+        }
+    }
+
+    /// Moves the lock, if `check` lets it.
+    pub fn lock(&self, books: &mut Books, is_verified: bool, objection: Option<Error>) -> Result<()> {
+        if self.check(books, is_verified, objection)? {
             books.note(Note::Override);
         }
-        books.note_reason(self.reason);
-        books.business.closed_through = Some(end);
-        books.put_business()?;
+        books.note_reason(self.reason.clone());
+        books.business.closed_through = Some(self.period_end);
+        books.put_business()
+    }
+}
+
+impl Write for Close {
+    type Output = Lock;
+
+    async fn run(self, change: &mut Change<'_>, named: Named) -> Result<Lock> {
+        self.check_arguments()?;
+        let end = self.period_end;
+        let checks = (Verification::queries(change.workspace), uncategorized(change.workspace, end));
+        let (mut books, (problems, uncategorized)) = Books::load(change, named, checks).await?;
+        let objection = (uncategorized > 0).then(|| {
+            Reason::InvalidState
+                .error(format!("Uncategorized transactions dated by {end}: {uncategorized}."))
+                .fix("Categorize them (list_transactions with uncategorized true), or pass force and a reason.")
+        });
+        self.lock(&mut books, Verification::of(problems).ok, objection)?;
         books.finish()?.save(change)?;
         Ok(Lock { closed_through: Some(end) })
     }
@@ -124,8 +162,9 @@ struct Reopen {
 impl Write for Reopen {
     type Output = Lock;
 
-    async fn run(self, change: &mut Change<'_>, named: Named) -> Result<Lock> {
+    async fn run(self, change: &mut Change<'_>, mut named: Named) -> Result<Lock> {
         check_month_end(self.period_end)?;
+        named.queries.push(close::current_packages(change.workspace, self.period_end));
         let (mut books, ()) = Books::load(change, named, ()).await?;
         if books.is_open(self.period_end) {
             return Err(Reason::InvalidState
@@ -134,6 +173,7 @@ impl Write for Reopen {
         }
         let closed_through = self.period_end.month_start(0).and_then(|start| start.plus(-1));
         books.business.closed_through = closed_through;
+        close::outdate_packages(&mut books)?;
         books.note_reason(Some(self.reason));
         books.put_business()?;
         books.finish()?.save(change)?;

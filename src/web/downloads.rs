@@ -8,7 +8,8 @@ use tokio::sync::mpsc;
 use super::http::{Request, Response, WithHeader, content, log_fault, text};
 use super::tickets;
 use crate::access::feed;
-use crate::books::exports::dataset::Dataset;
+use crate::books::exports::dataset;
+use crate::books::exports::sheet;
 use crate::books::files::FileRef;
 use crate::calls::{Network, Unguarded, limits};
 use crate::kernel::business::Role;
@@ -33,7 +34,10 @@ pub struct Download {
 #[serde(untagged)]
 pub enum File {
     Plan(Export),
-    Books(Dataset),
+    Books(dataset::Export),
+    /// One that is in memory already, with its name.
+    #[serde(skip)]
+    Rendered(String, sheet::Format, Vec<u8>),
     Stored(FileRef),
 }
 
@@ -42,7 +46,8 @@ impl File {
     fn kind(&self) -> (&'static str, &'static str) {
         match self {
             Self::Plan(export) => export.kind(),
-            Self::Books(dataset) => dataset.kind(),
+            Self::Books(export) => (export.media_type(), ""),
+            Self::Rendered(_, format, _) => format.kind(),
             // Whatever a user stored, no browser is to show it as a page of ours.
             Self::Stored(_) => ("application/octet-stream", ""),
         }
@@ -71,7 +76,8 @@ impl Download {
             let cx = Context { workspace: &self.workspace, ..host.context(&self.caller, &source) };
             let written = match &self.file {
                 File::Plan(export) => export.write(cx, &mut out).await,
-                File::Books(dataset) => dataset.write(cx, &mut out).await,
+                File::Books(export) => export.write(cx, &mut out).await,
+                File::Rendered(.., bytes) => out.write(bytes).await,
                 File::Stored(file) => file.write(cx, &mut out).await,
             };
             let finished = if written.is_ok() { out.flush().await } else { written };
@@ -91,9 +97,12 @@ fn streamed(request: &Request, download: Download) -> Response {
 }
 
 pub fn attachment(request: &Request, download: Download, now: Millis) -> Response {
+    let dated = |ending: &str| format!("daybook-{}{ending}", download.caller.timezone.day_at(now));
     let name = match &download.file {
+        File::Books(export) => dated(&export.ending()),
+        File::Rendered(name, ..) => name.clone(),
         File::Stored(file) => file.filename.clone(),
-        file => format!("daybook-{}{}", download.caller.timezone.day_at(now), file.kind().1),
+        file => dated(file.kind().1),
     };
     streamed(request, download).with(header::CONTENT_DISPOSITION, disposition(&name))
 }

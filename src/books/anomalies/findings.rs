@@ -76,6 +76,11 @@ impl Findings {
         Self::within(&Scope::new(workspace, Some(span.start_date), Some(span.end_date), span.end_date))
     }
 
+    /// The same, from a day that the database works out.
+    pub fn since(workspace: &str, first: Sql, last: Day) -> Self {
+        Self::within(&Scope { workspace, first, last })
+    }
+
     /// What `list_anomalies` gives by default.
     pub fn recent(workspace: &str, today: Day) -> Self {
         Self::within(&Scope::new(workspace, None, None, today))

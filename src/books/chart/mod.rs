@@ -202,6 +202,18 @@ impl Visitor<'_> for IdOrCode {
     }
 }
 
+impl From<String> for LedgerRef {
+    fn from(id_or_code: String) -> Self {
+        Self(Id(id_or_code))
+    }
+}
+
+impl From<LedgerRef> for String {
+    fn from(LedgerRef(Id(id_or_code)): LedgerRef) -> Self {
+        id_or_code
+    }
+}
+
 impl LedgerRef {
     pub fn to(id: &str) -> Self {
         Self(Id(id.into()))

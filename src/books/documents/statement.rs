@@ -10,11 +10,11 @@ const MOST_DOCUMENTS: usize = 2000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct GetStatement {
-    customer_id: Id,
+    pub customer_id: Id,
     /// Default the start of the fiscal year
-    start_date: Option<Day>,
+    pub start_date: Option<Day>,
     /// Default today
-    end_date: Option<Day>,
+    pub end_date: Option<Day>,
 }
 
 #[derive(Serialize, JsonSchema)]

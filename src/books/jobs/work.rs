@@ -27,6 +27,8 @@ macro_rules! kinds {
 }
 
 kinds! {
+    Report(crate::books::exports::stored::Rendering),
+    Close(crate::books::close::Closing),
     BankImport(crate::books::imports::Posting),
     Background(super::Chore),
     UndoImport(crate::books::imports::Undoing),

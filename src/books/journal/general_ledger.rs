@@ -6,6 +6,7 @@ use super::Source;
 use super::balances::Movements;
 use crate::books::list::Paging;
 use crate::books::prelude::*;
+use crate::books::reports::Row;
 use crate::books::span::year_start;
 
 #[derive(Deserialize, JsonSchema)]
@@ -26,6 +27,9 @@ pub struct LedgerPage {
     /// These two are given for one ledger.
     pub opening_balance_cents: Option<Cents>,
     pub closing_balance_cents: Option<Cents>,
+    /// Of each ledger that has one.
+    #[serde(skip)]
+    pub openings: Vec<Row>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -50,8 +54,26 @@ impl Read for GeneralLedger {
     type Output = LedgerPage;
 
     async fn run(self, cx: Context<'_>) -> Result<LedgerPage> {
+        let size = self.limit.map(Whole::size);
+        self.page(cx, size).await
+    }
+}
+
+impl GeneralLedger {
+    pub fn of(ledger_id: Option<LedgerRef>, span: Span, cursor: Option<Cursor>) -> Self {
+        Self {
+            ledger_id,
+            start_date: Some(span.start_date),
+            end_date: Some(span.end_date),
+            limit: None,
+            cursor,
+        }
+    }
+
+    pub async fn page(self, cx: Context<'_>, size: Option<usize>) -> Result<LedgerPage> {
         let (span, workspace) = (Span::filter(self.start_date, self.end_date)?, cx.workspace);
-        let paging = Paging::<Key>::new(cx, &(&self.ledger_id, span), self.limit, self.cursor.as_ref())?;
+        let mut paging = Paging::<Key>::new(cx, &(&self.ledger_id, span), None, self.cursor.as_ref())?;
+        paging.size = size.unwrap_or(paging.size);
         let ledgers = match &self.ledger_id {
             Some(ledger) => ledger.select(workspace),
             None => sql!("SELECT id").then(crate::books::record::among(
@@ -145,9 +167,13 @@ impl Read for GeneralLedger {
             items.push(Some((key, row)));
         }
         let ledger = self.ledger_id.map(|ledger| chart.find(&ledger)).transpose()?;
+        let opening = |it: &Ledger| carried(it, &before) * it.class.sign();
         Ok(LedgerPage {
+            openings: Row::all(&chart, |it| {
+                ledger.is_none_or(|asked| asked.id == it.id).then(|| opening(it))
+            }),
             listing: paging.listing(Page { items, total: page.total }),
-            opening_balance_cents: ledger.map(|it| carried(it, &before) * it.class.sign()),
+            opening_balance_cents: ledger.map(opening),
             closing_balance_cents: ledger
                 .map(|it| (carried(it, &before) + during.of(&it.id).accrual) * it.class.sign()),
         })

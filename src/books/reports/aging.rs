@@ -8,7 +8,7 @@ use crate::books::record;
 const LARGEST: usize = 10;
 
 /// Far more than a business has, and about as many as one answer can hold.
-const MOST_CONTACTS: usize = 5000;
+pub const MOST_CONTACTS: usize = 5000;
 
 #[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Aged {
@@ -23,6 +23,17 @@ pub struct Aged {
 }
 
 impl Aged {
+    pub fn by_age(&self) -> [(&'static str, Cents); 6] {
+        [
+            ("Not yet due", self.current_cents),
+            ("1–30 days late", self.days_1_30_cents),
+            ("31–60 days late", self.days_31_60_cents),
+            ("61–90 days late", self.days_61_90_cents),
+            ("Over 90 days late", self.days_91_plus_cents),
+            ("Unused credit", self.unapplied_cents),
+        ]
+    }
+
     pub fn overdue(&self) -> Cents {
         self.total_cents - self.current_cents - self.unapplied_cents
     }
@@ -142,9 +153,9 @@ impl Read for GetSnapshot {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct GetAging {
-    party: Party,
+    pub party: Party,
     /// Default today
-    as_of: Option<Day>,
+    pub as_of: Option<Day>,
 }
 
 impl Read for GetAging {

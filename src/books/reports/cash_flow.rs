@@ -8,9 +8,9 @@ use crate::books::prelude::*;
 #[derive(Deserialize, JsonSchema)]
 pub struct GetCashFlow {
     /// Default the start of the fiscal year
-    start_date: Option<Day>,
+    pub start_date: Option<Day>,
     /// Default today
-    end_date: Option<Day>,
+    pub end_date: Option<Day>,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -3,6 +3,7 @@
 pub mod aging;
 pub mod analytics;
 pub mod cash_flow;
+pub mod layout;
 mod payment_priority;
 pub mod profit;
 pub mod snapshots;

@@ -7,11 +7,11 @@ use crate::books::prelude::*;
 #[derive(Deserialize, JsonSchema)]
 pub struct GetProfit {
     /// Default the start of the fiscal year
-    start_date: Option<Day>,
+    pub start_date: Option<Day>,
     /// Default today
-    end_date: Option<Day>,
+    pub end_date: Option<Day>,
     /// Default accrual
-    basis: Option<Basis>,
+    pub basis: Option<Basis>,
 }
 
 #[derive(Serialize, JsonSchema)]

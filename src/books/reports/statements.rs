@@ -6,7 +6,7 @@ use crate::books::prelude::*;
 #[derive(Deserialize, JsonSchema)]
 pub struct GetTrialBalance {
     /// Default today
-    as_of: Option<Day>,
+    pub as_of: Option<Day>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -54,7 +54,7 @@ impl Read for GetTrialBalance {
 #[derive(Deserialize, JsonSchema)]
 pub struct GetBalanceSheet {
     /// Default today
-    as_of: Option<Day>,
+    pub as_of: Option<Day>,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -9,11 +9,11 @@ use crate::books::prelude::*;
 #[derive(Deserialize, JsonSchema)]
 pub struct GetTaxReport {
     /// Default the start of the fiscal year
-    start_date: Option<Day>,
+    pub start_date: Option<Day>,
     /// Default today
-    end_date: Option<Day>,
+    pub end_date: Option<Day>,
     /// Default accrual
-    basis: Option<Basis>,
+    pub basis: Option<Basis>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -43,6 +43,22 @@ pub struct TaxFigures {
     pub net_purchases_cents: Cents,
     pub tax_recoverable_cents: Cents,
     pub net_due_cents: Cents,
+}
+
+impl TaxFigures {
+    pub const HEADS: [&str; 6] =
+        ["Rate", "Net sales", "Tax charged", "Net purchases", "Tax recoverable", "Net due"];
+
+    /// One under each head but the first.
+    pub fn in_order(&self) -> [Cents; 5] {
+        [
+            self.net_sales_cents,
+            self.tax_charged_cents,
+            self.net_purchases_cents,
+            self.tax_recoverable_cents,
+            self.net_due_cents,
+        ]
+    }
 }
 
 impl Read for GetTaxReport {

@@ -46,6 +46,7 @@ const OCCASIONS: &[(&str, &str)] = &[
     ("compare_periods", "versus vs last year growth"),
     ("get_entity_audit_trail", "who changed history edited"),
     ("export_dataset", "download backup"),
+    ("generate_report", "export print spreadsheet save"),
 ];
 
 /// Rough, but the same for a request and a tool.

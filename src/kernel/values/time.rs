@@ -67,6 +67,16 @@ impl Day {
         self.month_start(1).and_then(|next| next.plus(-1)).unwrap_or(Self::LAST)
     }
 
+    /// As 5 Mar 2026.
+    pub fn in_words(self) -> String {
+        self.0.format("%-d %b %Y").to_string()
+    }
+
+    /// As March 2026.
+    pub fn month_in_words(self) -> String {
+        self.0.format("%B %Y").to_string()
+    }
+
     /// As YYYY-MM.
     pub fn month(self) -> String {
         format!("{}-{:02}", self.0.year(), self.0.month())

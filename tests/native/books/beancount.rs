@@ -1,24 +1,20 @@
 //! The export, as the real Beancount reads it.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs};
 
 use super::random::{Run, Stored};
+use super::readers::python;
 use super::shop::*;
 use crate::support::*;
-
-const VERSION: &str = "3.2.3";
 
 /// Prints the file's errors, its entries' descriptions by id, and each account's name and balance by its code.
 const READER: &str = r#"
 import json, sys
 from beancount import loader
 from beancount.core import data, realization
-entries, errors, options = loader.load_string(open(sys.argv[1], encoding="utf-8", newline="").read())
+entries, errors, options = loader.load_string(sys.stdin.buffer.read().decode())
 tree, currency = realization.realize(entries), options["operating_currency"][0]
-minor = lambda account: realization.get(tree, account).balance.get_currency_units(currency).number.scaleb(int(sys.argv[2]))
+minor = lambda account: realization.get(tree, account).balance.get_currency_units(currency).number.scaleb(int(sys.argv[1]))
 print(json.dumps({
     "errors": [error.message for error in errors],
     "title": options["title"],
@@ -30,34 +26,8 @@ print(json.dumps({
 }))
 "#;
 
-fn output(command: &mut Command) -> Vec<u8> {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?} did not start: {error}"));
-    assert!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
-    output.stdout
-}
-
-/// One that has Beancount, which is installed when it is first needed.
-fn python() -> PathBuf {
-    let cache = env::var("TOOL_CACHE").unwrap_or(env!("CARGO_TARGET_TMPDIR").into());
-    let root = Path::new(&cache).join(format!("beancount-{VERSION}"));
-    if !root.join("bin/bean-check").exists() {
-        output(Command::new("python3").args(["-m", "venv"]).arg(&root));
-        output(Command::new(root.join("bin/pip")).args([
-            "install",
-            "--quiet",
-            &format!("beancount=={VERSION}"),
-        ]));
-    }
-    root.join("bin/python")
-}
-
 fn read(file: &str, exponent: &Value) -> Value {
-    let path =
-        Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("export-{}.beancount", std::process::id()));
-    fs::write(&path, file).unwrap();
-    let printed = output(Command::new(python()).args(["-c", READER]).arg(&path).arg(exponent.to_string()));
-    fs::remove_file(path).unwrap();
-    serde_json::from_slice(&printed).unwrap()
+    python("beancount==3.2.3", READER, file.as_bytes(), &exponent.to_string())
 }
 
 /// A Beancount string is kept to one line.

@@ -108,7 +108,13 @@ fn a_role_binds_every_tool_and_a_viewer_changes_nothing() {
         for tool in served().filter(|tool| tool.about.role.is_some()) {
             let (name, needs_admin) = (
                 tool.about.name,
-                ["update_business", "set_business_member", "close_period", "reopen_period"],
+                [
+                    "update_business",
+                    "set_business_member",
+                    "close_period",
+                    "reopen_period",
+                    "trigger_month_end_close",
+                ],
             );
             if tool.is_read_only() || (role == Role::Member && !needs_admin.contains(&name)) {
                 trial(world, || colleague.ok(name, books.example(name)));

@@ -26,6 +26,10 @@ fn pad(shop: &Shop, rounds: usize) {
 fn no_call_works_harder_in_older_books() {
     // These read everything by design.  The padding is also the latest in the audit trail.
     let scans = ["verify_books", "close_period", "export_dataset", "search_entities", "analyze_audit_log"];
+    let exports = ["export_customers", "export_vendors"];
+    let verifying =
+        ["get_close_checklist", "get_close_score", "list_close_blockers", "trigger_month_end_close"];
+    let scans = [&scans[..], &exports, &verifying].concat();
     let lists = [
         "list_invoices",
         "list_bills",

@@ -1,6 +1,8 @@
 //! The books in the console. Forms are posted as a browser would post them, from what their pages hold.
 
 mod amounts;
+mod close;
+mod downloads;
 mod drafts;
 mod forms;
 mod links;

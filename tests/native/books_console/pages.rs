@@ -56,7 +56,9 @@ fn crawl(browser: &Browser, home: &str) -> BTreeMap<String, (Reply, u32)> {
         let page = browser.get(&path);
         assert_eq!(page.status, 200, "{path}: {}", words(&page));
         waiting.extend(
-            links(&page).into_iter().filter(|link| link.starts_with(home) && !link.ends_with("/export")),
+            links(&page).into_iter().filter(|link| {
+                link.starts_with(home) && !link.contains("/export") && !link.contains("/files/")
+            }),
         );
         seen.insert(key, (page, browser.world.db.round_trips.get()));
     }

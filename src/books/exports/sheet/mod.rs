@@ -13,6 +13,15 @@ named_enum! {
 }
 
 impl Format {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Pdf => "PDF",
+            Self::Xlsx => "Excel",
+            Self::Csv => "CSV",
+            Self::Html => "HTML",
+        }
+    }
+
     /// Its media type, and how its file's name ends.
     pub fn kind(self) -> (&'static str, &'static str) {
         match self {

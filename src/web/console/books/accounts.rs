@@ -3,9 +3,10 @@
 use super::prelude::*;
 use super::statements::titled;
 use crate::books::chart::read::GetLedger;
+use crate::books::exports::request::{ReportType, Request};
 use crate::books::journal::general_ledger::GeneralLedger;
 use crate::books::reports::Position;
-use crate::books::span::year_start;
+use crate::books::span::{Span, year_start};
 
 pub fn heading(class: LedgerType) -> &'static str {
     match class {
@@ -27,8 +28,10 @@ fn names(fields: &Fields, ledger: Option<&Ledger>) -> Markup {
 
 pub async fn chart(desk: &Desk<'_>) -> Result<Sheet> {
     let (position, ()) = Position::load(desk.cx, None, ()).await?;
+    let general_ledger = Request::of(ReportType::GeneralLedger, Span::report(desk.cx, None, None)?);
     let body = html! {
         h1 { "Chart of accounts" }
+        (desk.downloads("This year's general ledger", &general_ledger))
         div.actions {
             (desk.action("Add to the chart", ("create_ledger", &[]), |fields| html! { div.pairs { (names(fields, None)) } button.primary { "Add account" } }))
         }
@@ -62,6 +65,9 @@ pub async fn ledger(desk: &Desk<'_>, id: &str) -> Result<Sheet> {
     let (found, page) =
         try_join!(desk.read::<GetLedger>(json!({ "ledger_id": id })), desk.read::<GeneralLedger>(filters))?;
     let ledger = &found.ledger;
+    let [first, last] = [start.as_str(), desk.asked("end_date")].map(Day::from_text);
+    let start_date = first.unwrap_or(Day::FIRST);
+    let span = Span { start_date, end_date: last.unwrap_or(desk.cx.today().max(start_date)) };
     let balance = |class: &str, words: &str, amount: Option<Cents>| {
         html! { tr class=(class) { th scope="row" { (words) } td {} td {} td { (desk.money(amount.unwrap_or_default())) } } }
     };
@@ -75,6 +81,7 @@ pub async fn ledger(desk: &Desk<'_>, id: &str) -> Result<Sheet> {
             }
         }
         (desk.filters(|fields| html! { (fields.input("date", "From", "start_date", &start)) (fields.day("To", "end_date", None)) }))
+        (desk.downloads("Download", &Request { ledger_id: Some(ledger.id.clone()), ..Request::of(ReportType::GeneralLedger, span) }))
         section.card.general-ledger {
             dl.details { (fact("Change in this period", page.closing_balance_cents.zip(page.opening_balance_cents).map(|(closing, opening)| desk.money(closing - opening)))) }
             (table("Postings", &["Entry", "Debit", "Credit", "Balance"], html! {

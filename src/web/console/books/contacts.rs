@@ -1,12 +1,13 @@
 //! Customers and vendors.
 
+use super::documents;
 use super::forms::then;
 use super::prelude::*;
 use super::submit::NEW_ID;
-use super::{documents, reports};
 use crate::books::contacts::{Contact, GetBalance, ListContacts};
 use crate::books::documents::read::ListDocuments;
 use crate::books::documents::{Form, Party};
+use crate::books::exports::dataset::Dataset;
 
 const DOCUMENTS_AT_A_GLANCE: usize = 10;
 
@@ -26,6 +27,7 @@ pub async fn list(desk: &Desk<'_>, party: Party) -> Result<Sheet> {
     let ((path, title), noun) = (listed(party), party.as_str());
     let filters = json!({ "party": party, "active": desk.asked("active"), "search": desk.asked("search"), "cursor": desk.asked("cursor") });
     let contacts = desk.read::<ListContacts>(filters).await?;
+    let dataset = if party == Party::Customer { Dataset::Customers } else { Dataset::Vendors };
     let body = html! {
         header.spread { h1 { (title) } (desk.offer(&format!("create_{noun}"), "primary", &desk.path(&format!("{path}/new")), &format!("New {noun}"))) }
         (desk.filters(|fields| html! {
@@ -37,6 +39,7 @@ pub async fn list(desk: &Desk<'_>, party: Party) -> Result<Sheet> {
             (row(&desk.record(&contact.id), &contact.name, html! { (contact.email.as_deref().unwrap_or_default()) }, html! { @if !contact.active { span.tag { "Inactive" } } }))
         } }
         (desk.paging(&contacts))
+        p.facts.ranges { a href=(desk.csv(dataset)) { "Download all " (path) " as CSV" } }
     };
     Sheet::new(Tab::Trade(party), title, body)
 }
@@ -95,7 +98,7 @@ pub async fn page(desk: &Desk<'_>, contact: &Contact) -> Result<Sheet> {
             section.card {
                 h2 { @if party == Party::Customer { "They owe" } @else { "You owe" } }
                 p.headline { (desk.money(balance.balance_cents)) }
-                @if balance.balance_cents != 0 { (desk.ages("The balance by age. The figures follow.", &reports::by_age(&balance.aging))) }
+                @if balance.balance_cents != 0 { (desk.ages("The balance by age. The figures follow.", &balance.aging.by_age())) }
             }
             dl.card.details {
                 (fact("Email", contact.email.as_ref())) (fact("Address", contact.address.as_ref()))

@@ -6,6 +6,7 @@ mod audit;
 mod bank;
 mod businesses;
 mod charts;
+mod close;
 mod contacts;
 mod document;
 mod document_actions;
@@ -141,6 +142,7 @@ impl Desk<'_> {
             (["entries", "new"], ..) => journal::new(self).await,
             (["entries", id], ..) => journal::entry(self, id).await,
             (["settings"], ..) => settings::details(self).await,
+            (["close"], ..) => close::page(self).await,
             (["months"], ..) => settings::months(self).await,
             (["people"], ..) => people::page(self).await,
             (["audit"], ..) => audit::page(self).await,

@@ -30,7 +30,9 @@ impl Tab {
             ]),
             Self::Reports => {
                 let statements = reports::ALL.iter().map(|(name, words)| (format!("reports/{name}"), *words));
-                statements.chain(owned(&[("entries", "Journal"), ("accounts", "Accounts")])).collect()
+                statements
+                    .chain(owned(&[("entries", "Journal"), ("accounts", "Accounts"), ("close", "Month end")]))
+                    .collect()
             }
             Self::Settings => owned(&[
                 ("settings", "Details"),

@@ -62,6 +62,7 @@ pub fn all(view: &View, business: Option<&str>) -> Markup {
 fn confirmation(tool: &str) -> &'static str {
     match tool.split('_').next().unwrap_or_default() {
         _ if tool == "create_business" => "Your books are ready.",
+        _ if tool == "trigger_month_end_close" => "The close has started.",
         _ if tool == "mark_bill_received" => "Received, and posted to the books.",
         _ if tool.ends_with("_paid") => "The payment is recorded.",
         "create" => "Added.",

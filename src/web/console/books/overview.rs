@@ -1,8 +1,8 @@
 //! How the business stands, and what needs attention.
 
 use super::charts::Point;
+use super::documents;
 use super::prelude::*;
-use super::{documents, reports};
 use crate::books::documents::read::ListDocuments;
 use crate::books::documents::{Form, Party, Status};
 use crate::books::reports::aging::{Aging, GetSnapshot};
@@ -134,7 +134,7 @@ fn owed(desk: &Desk, title: &str, report: &str, aging: &Aging) -> Markup {
     html! {
         section.card {
             div.spread { h2 { (title) } a.muted href=(desk.path(&format!("reports/{report}"))) { "By name" span.unseen { ": " (title) } } }
-            @if aging.contact_count == 0 { p.muted { "Nothing." } } @else { (desk.ages(&format!("{title}, by age. The figures follow."), &reports::by_age(&aging.totals))) }
+            @if aging.contact_count == 0 { p.muted { "Nothing." } } @else { (desk.ages(&format!("{title}, by age. The figures follow."), &aging.totals.by_age())) }
         }
     }
 }

@@ -8,6 +8,7 @@ use crate::books::business::Business;
 use crate::books::contacts::{Contact, GetContact};
 use crate::books::documents::statement::GetStatement;
 use crate::books::documents::{Document, Settling};
+use crate::books::exports::request::{ReportType, Request};
 
 /// A document's items and totals. With a chart, each item names its category.
 pub fn items(desk: &Desk, document: &Document, chart: Option<&Chart>) -> Markup {
@@ -110,6 +111,7 @@ pub async fn statement(desk: &Desk<'_>, customer: &Contact) -> Result<Sheet> {
     let body = html! {
         div.buttons { (print_button()) a.button.quiet href=(desk.record(&customer.id)) { "Back" } }
         (desk.filters(|fields| reports::range(fields, statement.span)))
+        (desk.downloads("Download", &Request { customer_id: Some(customer.id.clone()), ..Request::of(ReportType::Statement, statement.span) }))
         (letter(&business, customer, html! { "Statement" }, facts, html! {
             (table("Activity", &["Activity", "Amount", "Balance"], html! {
                 tr { th scope="row" { "Opening balance" } td {} td { (desk.money(statement.opening_balance_cents)) } }
@@ -121,7 +123,7 @@ pub async fn statement(desk: &Desk<'_>, customer: &Contact) -> Result<Sheet> {
                 }
                 tr.total { th scope="row" { "Balance due" } td {} td { (desk.money(statement.closing_balance_cents)) } }
             }))
-            dl.details { @for (age, amount) in reports::by_age(&statement.aging) { (fact(age, (amount != 0).then(|| desk.money(amount)))) } }
+            dl.details { @for (age, amount) in statement.aging.by_age() { (fact(age, (amount != 0).then(|| desk.money(amount)))) } }
             (how_to_pay(&business))
         }))
     };

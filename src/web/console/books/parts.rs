@@ -5,7 +5,7 @@ use crate::books::list::Listing;
 use crate::web::console::actions::back_here;
 
 pub fn date(day: Day) -> String {
-    day.date().format("%-d %b %Y").to_string()
+    day.in_words()
 }
 
 /// "partially_paid" as "Partially paid".

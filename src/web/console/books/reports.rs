@@ -6,6 +6,7 @@ use super::parts::print_button;
 use super::prelude::*;
 use super::{no_such_page, statements};
 use crate::books::documents::Party;
+use crate::books::exports::request::{ReportType, Request};
 use crate::books::journal::balances::Basis;
 use crate::books::reports::aging::{Aged, GetAging};
 use crate::books::reports::tax::{GetTaxReport, TaxFigures};
@@ -22,15 +23,9 @@ pub const ALL: [(&str, &str); 7] = [
     ("payables", "Payables"),
 ];
 
-/// What a report is as of, or over.
-pub enum Period {
-    Day(Day),
-    Range(Span, Option<Basis>),
-}
-
 pub async fn page(desk: &Desk<'_>, name: &str) -> Result<Sheet> {
     let (_, title) = ALL.iter().find(|(known, _)| *known == name).ok_or_else(no_such_page)?;
-    let (period, figures) = match name {
+    let (request, figures) = match name {
         "profit" => statements::profit(desk).await,
         "balance-sheet" => statements::balance_sheet(desk).await,
         "cash-flow" => statements::cash_flow(desk).await,
@@ -39,26 +34,21 @@ pub async fn page(desk: &Desk<'_>, name: &str) -> Result<Sheet> {
         "receivables" => aging(desk, Party::Customer).await,
         _ => aging(desk, Party::Vendor).await,
     }?;
-    let (dates, filters) = match period {
-        Period::Day(day) => (
-            format!("At the end of {}", date(day)),
-            desk.filters(|fields| fields.day("As of", "as_of", Some(day))),
-        ),
-        Period::Range(span, basis) => {
-            let on = basis.map(|basis| format!(", on the {} basis", basis.as_str())).unwrap_or_default();
-            let filters = desk.filters(|fields| {
-                html! { (range(fields, span)) @if let Some(basis) = basis { (fields.select("Basis", "basis", basis.as_str(), options(Basis::ALL.iter().map(|it| it.as_str())))) } }
-            });
-            (
-                format!("{} to {}{on}", date(span.start_date), date(span.end_date)),
-                html! { (filters) (usual_ranges(desk)?) },
-            )
-        }
+    let filters = match request.start_date {
+        None => desk.filters(|fields| fields.day("As of", "as_of", Some(request.end_date))),
+        Some(_) => html! {
+            (desk.filters(|fields| html! {
+                (range(fields, request.span()))
+                @if let Some(basis) = request.basis { (fields.select("Basis", "basis", basis.as_str(), options(Basis::ALL.iter().map(|it| it.as_str())))) }
+            }))
+            (usual_ranges(desk)?)
+        },
     };
     let body = html! {
         header.spread { h1 { (title) } (print_button()) }
         (filters)
-        section.card { p.muted { bdi { (desk.business.name) } " · " (dates) " · " (desk.business.currency) } (figures) }
+        section.card { p.muted { bdi { (desk.business.name) } " · " (request.period()) " · " (desk.business.currency) } (figures) }
+        (desk.downloads("Download", &request))
     };
     Sheet::new(Tab::Reports, *title, body)
 }
@@ -100,7 +90,7 @@ impl Desk<'_> {
     }
 }
 
-async fn tax(desk: &Desk<'_>) -> Result<(Period, Markup)> {
+async fn tax(desk: &Desk<'_>) -> Result<(Request, Markup)> {
     let (report, chart) = try_join!(
         desk.read::<GetTaxReport>(desk.all_asked(&["start_date", "end_date", "basis"])),
         desk.cx.load(Chart::query(desk.cx.workspace)),
@@ -109,47 +99,30 @@ async fn tax(desk: &Desk<'_>) -> Result<(Period, Markup)> {
         .map(|it| chart.id_for(it).map(|id| desk.postings(&id, report.span)));
     let cells = |it: &TaxFigures, paths: [Option<&str>; 2]| {
         let [charged, recoverable] = paths;
-        let figures = [
-            (it.net_sales_cents, None),
-            (it.tax_charged_cents, charged),
-            (it.net_purchases_cents, None),
-            (it.tax_recoverable_cents, recoverable),
-            (it.net_due_cents, None),
-        ];
+        let figures = it.in_order().into_iter().zip([None, charged, None, recoverable, None]);
         html! { @for (amount, path) in figures { td { @if let Some(path) = path { a href=(path) { (desk.money(amount)) } } @else { (desk.money(amount)) } } } }
     };
     let figures = html! {
         p.headline { (desk.money(report.totals.net_due_cents.abs())) " " span.muted { @if report.totals.net_due_cents < 0 { "to claim back" } @else { "due" } } }
-        (table("Tax by rate", &["Rate", "Net sales", "Tax charged", "Net purchases", "Tax recoverable", "Net due"], html! {
+        (table("Tax by rate", &TaxFigures::HEADS, html! {
             @for row in &report.rows { tr { th scope="row" { (row.label) } (cells(&row.figures, [None, None])) } }
             tr.total { th scope="row" { "Total" } (cells(&report.totals, [Some(&charged?), Some(&recoverable?)])) }
         }))
     };
-    Ok((Period::Range(report.span, Some(report.basis)), figures))
+    Ok((Request { basis: Some(report.basis), ..Request::of(ReportType::Tax, report.span) }, figures))
 }
 
-pub fn by_age(aged: &Aged) -> [(&'static str, Cents); 6] {
-    [
-        ("Not yet due", aged.current_cents),
-        ("1–30 days late", aged.days_1_30_cents),
-        ("31–60 days late", aged.days_31_60_cents),
-        ("61–90 days late", aged.days_61_90_cents),
-        ("Over 90 days late", aged.days_91_plus_cents),
-        ("Unused credit", aged.unapplied_cents),
-    ]
-}
-
-async fn aging(desk: &Desk<'_>, party: Party) -> Result<(Period, Markup)> {
+async fn aging(desk: &Desk<'_>, party: Party) -> Result<(Request, Markup)> {
     let (aging, chart) = try_join!(
         desk.read::<GetAging>(json!({ "party": party, "as_of": desk.asked("as_of") })),
         desk.cx.load(Chart::query(desk.cx.workspace)),
     )?;
-    let (totals, who) = (by_age(&aging.totals), party.contact().title());
+    let (totals, who) = (aging.totals.by_age(), party.contact().title());
     let control =
         desk.postings(&chart.id_for(party.control())?, Span::report(desk.cx, None, Some(aging.as_of))?);
     // An age at which nothing is owed has no column, which keeps the table narrow.
     let used = |aged: &Aged| {
-        by_age(aged).into_iter().zip(totals).filter(|(_, (_, total))| *total != 0).map(|(own, _)| own)
+        aged.by_age().into_iter().zip(totals).filter(|(_, (_, total))| *total != 0).map(|(own, _)| own)
     };
     let heads: Vec<_> =
         [who.as_str(), "Total"].into_iter().chain(used(&aging.totals).map(|(age, _)| age)).collect();
@@ -169,5 +142,6 @@ async fn aging(desk: &Desk<'_>, party: Party) -> Result<(Period, Markup)> {
             }))
         }
     };
-    Ok((Period::Day(aging.as_of), figures))
+    let kind = if party == Party::Customer { ReportType::Receivables } else { ReportType::Payables };
+    Ok((Request::of(kind, Span::through(aging.as_of)), figures))
 }

@@ -5,6 +5,7 @@ use chrono::Month;
 use super::files::EXPORT;
 use super::prelude::*;
 use crate::books::business::Business;
+use crate::books::exports::dataset::Dataset;
 
 use crate::books::periods::{ListPeriods, PeriodStatus};
 use crate::books::span::Span;
@@ -56,6 +57,7 @@ pub async fn details(desk: &Desk<'_>) -> Result<Sheet> {
             h2 { "Export" }
             p.muted { "The whole journal as a Beancount file, which other programs can read and check." }
             a.button href=(desk.path(EXPORT)) download { "Download the journal" }
+            p.facts.ranges { span { "As CSV" } @for dataset in Dataset::ALL { a href=(desk.csv(*dataset)) { (capitalized(&dataset.words())) } } }
         }
     };
     Sheet::new(Tab::Settings, "Details", body)
@@ -63,7 +65,7 @@ pub async fn details(desk: &Desk<'_>) -> Result<Sheet> {
 
 pub async fn months(desk: &Desk<'_>) -> Result<Sheet> {
     let periods = desk.read::<ListPeriods>(json!({ "limit": 36, "cursor": desk.asked("cursor") })).await?;
-    let named = |day: Day| day.date().format("%B %Y").to_string();
+    let named = Day::month_in_words;
     let over = |status: PeriodStatus| -> Vec<_> {
         let months =
             periods.listing.items.iter().filter(|it| it.status == status && it.period_end <= desk.cx.today());
@@ -75,6 +77,7 @@ pub async fn months(desk: &Desk<'_>) -> Result<Sheet> {
         p.muted {
             "Nothing dated in a closed month can change. "
             @if let Some(day) = periods.closed_through { "The books are closed through " (date(day)) "." } @else { "No month is closed yet." }
+            " " a href=(desk.path("close")) { "Month end" } " goes through the checklist first, and stores the reports."
         }
         div.actions {
             @if !open.is_empty() {
