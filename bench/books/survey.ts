@@ -4,6 +4,7 @@ import { fail } from "../../scripts/lib/process.ts";
 import { page, rpc } from "../client.ts";
 import { measure, type Requests, type Result } from "../measure.ts";
 import { startDaybook } from "../servers.ts";
+import { EXPORTS } from "./exports.ts";
 import { IMPORT_ROWS } from "./imports.ts";
 import { booksTool } from "./keeper.ts";
 import { ACROSS, type BooksRow, CHANGES, READS, SELDOM } from "./rows.ts";
@@ -46,6 +47,7 @@ export async function* surveyBooks(folder: string, postings: number): AsyncGener
   yield* each(CHANGES);
   yield* each(IMPORT_ROWS);
   yield* each(SELDOM, 2);
+  yield* each(EXPORTS, 2);
   yield time("revoke_auto_approval", async () => {
     await daybook.execute(`UPDATE users SET standing_approvals = '["create_bill"]', stamp = random()`);
     return booksTool("revoke_auto_approval", { tool: "create_bill" });

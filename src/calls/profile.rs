@@ -72,7 +72,9 @@ impl Profile {
             Self::Core => matches!(category, Discovery | Snapshots),
             Self::Sales => category == Receivables || is_shared(&["vendor"]),
             Self::Purchases => category == Payables || is_shared(&["customer", "credit_memo"]),
-            Self::Reports => matches!(category, Statements | Snapshots | Analytics | Ledger | Banking),
+            Self::Reports => {
+                matches!(category, Statements | Snapshots | Analytics | Ledger | Banking | Exports)
+            }
             Self::Writes => !tool.is_read_only(),
             Self::OrderToCash => {
                 matches!(name, "list_customers" | "list_invoices" | "get_invoice" | "create_invoice")

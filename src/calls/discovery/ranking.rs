@@ -46,7 +46,10 @@ const OCCASIONS: &[(&str, &str)] = &[
     ("compare_periods", "versus vs last year growth"),
     ("get_entity_audit_trail", "who changed history edited"),
     ("export_dataset", "download backup"),
-    ("generate_report", "export print spreadsheet save"),
+    ("generate_report", "print save"),
+    ("export_customers", "spreadsheet"),
+    ("export_vendors", "spreadsheet"),
+    ("get_month_end_package", "accountant"),
 ];
 
 /// Rough, but the same for a request and a tool.

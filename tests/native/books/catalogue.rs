@@ -11,7 +11,7 @@ use crate::support::*;
 /// What their second load asks for follows from their first.
 #[rustfmt::skip]
 const TWO_LOADS: &[&str] = &[
-    "export_dataset", "trigger_bulk_transaction_upload", "resolve_import_rows",
+    "trigger_bulk_transaction_upload", "resolve_import_rows",
 ];
 
 fn changes() -> impl Iterator<Item = &'static Tool> {

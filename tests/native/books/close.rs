@@ -47,6 +47,22 @@ fn the_worked_month_scores_what_it_passes_and_is_blocked_by_the_rest() {
 }
 
 #[test]
+fn a_held_row_blocks_its_month_and_later_ones_until_it_is_decided() {
+    let shop = Shop::new();
+    shop.close("2026-02-28");
+    let file = json!({ "ledger_id": "1000", "content": "Date,Description,Amount\n2026-02-20,Tea,-1.50" });
+    let started = shop.ok(super::imports::IMPORT, file);
+    shop.awaited(&started);
+    assert_eq!(standing(&shop, "2026-01-31"), (100, json!({})));
+    shop.refused(TRIGGER, json!({ "period_end": MARCH })).is("INVALID_STATE", "Held import rows: 1.");
+    shop.ok(
+        "resolve_import_rows",
+        json!({ "job_id": started["job_id"], "decisions": [{ "row": 2, "action": "drop" }] }),
+    );
+    assert_eq!(shop.job(TRIGGER, json!({ "period_end": MARCH }))["score"], 100);
+}
+
+#[test]
 fn a_checklist_covers_every_open_month_up_to_its_own() {
     let shop = Shop::new();
     let customer = shop.customer("Acme");

@@ -97,6 +97,10 @@ fn tools_are_found_by_plain_words_among_those_permitted() {
         ("cancel an invoice", "void_invoice"),
         ("how much do I owe suppliers", "get_ap_snapshot"),
         ("this year versus last year", "compare_periods"),
+        ("download the balance sheet as a PDF", "generate_report"),
+        ("export my customers to a spreadsheet", "export_customers"),
+        ("what is left before I can close the month", "get_close_checklist"),
+        ("do the month-end close", "trigger_month_end_close"),
     ] {
         assert!(
             found(&shop, query).as_array().unwrap().contains(&tool.into()),

@@ -27,6 +27,12 @@ fn the_pages_of_every_list_hold_each_item_once() {
     shop.line("2030-01-05", -1000);
     let held = "Date,Description,Amount\n2030-01-05,Tea,-1.000\n2030-01-06,Bus,-1.000";
     shop.job(IMPORT, json!({ "ledger_id": "1000", "content": held, "mapping": { "decimal_mark": "." } }));
+    // With every month open, there are blockers too.
+    shop.call("reopen_period", json!({ "period_end": "2020-01-31", "reason": "For packages" })).ok();
+    for end in ["2020-01-31", "2020-02-29"] {
+        shop.job("trigger_month_end_close", json!({ "period_end": end, "force": true, "reason": "Filed" }));
+        shop.job("generate_report", json!({ "report_type": "tax", "format": "csv" }));
+    }
     let lists = daybook::books::TOOLS.iter().copied().flatten().map(|tool| tool.about.name);
     let lists = lists.filter(|name| name.starts_with("list_") && *name != "list_my_businesses");
     let others = [

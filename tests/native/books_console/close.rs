@@ -15,7 +15,7 @@ fn a_month_is_checked_closed_and_its_pack_downloaded() {
     assert_says(&office.colleague("Mo", "member").get(&path), "An admin of the business can close it.");
     assert_says(&owner.fill(&path, button, &[]), "Uncategorized transactions: 1. Unreconciled accounts: 3");
     let started = owner.fill(&path, button, &[("force", "true"), ("reason", "Filed")]);
-    assert_says(&started, "Close of the books through 31 Mar 2026 is under way.");
+    assert_says(&started, "Close of the books through 31 Mar 2026 Running");
     office.shop.world.pass(0);
 
     let viewer = office.colleague("Vi", "viewer");

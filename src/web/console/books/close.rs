@@ -1,5 +1,6 @@
 //! The month end: its checklist, the close, and the reports that closes have stored.
 
+use super::jobs;
 use super::prelude::*;
 use crate::books::close::{Check, Checklist, GetChecklist, Item, ListPackages, Package, PackageStatus};
 use crate::books::jobs::{Job, JobStatus, ListJobs};
@@ -9,14 +10,14 @@ use crate::books::span::Span;
 const TRIGGER: &str = "trigger_month_end_close";
 
 pub async fn page(desk: &Desk<'_>) -> Result<Sheet> {
-    let (checklist, periods, packages, jobs) = try_join!(
+    let (checklist, periods, packages, closes) = try_join!(
         desk.read::<GetChecklist>(desk.all_asked(&["period_end"])),
         desk.read::<ListPeriods>(json!({ "limit": 36 })),
         desk.read::<ListPackages>(json!({ "limit": 12, "cursor": desk.asked("cursor") })),
         desk.read::<ListJobs>(json!({ "tool": TRIGGER, "limit": 1 })),
     )?;
     let (end, job) =
-        (checklist.period_end, jobs.items.first().filter(|job| job.status != JobStatus::Completed));
+        (checklist.period_end, closes.items.first().filter(|job| job.status != JobStatus::Completed));
     let mut months = distinct(periods.listing.items.iter().map(|period| period.period_end).chain([end]));
     months.sort_by(|left, right| right.cmp(left));
     let body = html! {
@@ -51,10 +52,11 @@ fn standing(checklist: &Checklist) -> Markup {
 }
 
 fn progress(desk: &Desk, job: &Job) -> Markup {
-    let link = html! { a href=(desk.path(&format!("jobs/{}", job.id))) { (job.label) } };
     html! {
-        @if let Some(error) = &job.error { p.notice.bad { (link) " failed. " (error.error) } }
-        @else { p.notice role="status" { (link) @if job.status == JobStatus::Paused { " is paused." } @else { " is under way." } } }
+        section.card {
+            p.spread { a href=(desk.path(&format!("jobs/{}", job.id))) { (job.label) } (jobs::status(job)) }
+            (jobs::progress(job))
+        }
     }
 }
 
@@ -75,13 +77,14 @@ fn remedy(desk: &Desk, check: Check, span: Span) -> Option<String> {
 fn line(desk: &Desk, item: &Item, checklist: &Checklist) -> Markup {
     let span =
         Span { start_date: checklist.period_start.unwrap_or(Day::FIRST), end_date: checklist.period_end };
-    let facts = html! { @if let Some(problem) = &item.problem { bdi { (problem) } } };
+    let remedy = remedy(desk, item.name, span).filter(|_| !item.passed);
+    let facts = html! { @if let Some(problem) = &item.problem { bdi { (problem) } @if remedy.is_some() { u { "Put it right" } } } };
     let result = html! {
         @if item.passed { span.tag.good { "Done" } } @else if item.blocking { span.tag.overdue { "Blocks" } } @else { span.tag.warning { "To do" } }
         small { (item.weight) " points" }
     };
     html! {
-        @if let Some(path) = remedy(desk, item.name, span).filter(|_| !item.passed) { (row(&path, &item.words, facts, result)) }
+        @if let Some(path) = remedy { (row(&path, &item.words, facts, result)) }
         @else { li { div.spread { span { span.title { (item.words) } span.facts { (facts) } } span.trailing { (result) } } } }
     }
 }

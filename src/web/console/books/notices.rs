@@ -16,8 +16,10 @@ const MOST_WARNINGS: usize = 4;
 const OVERRIDE: &str = "allow_duplicate";
 
 /// Advice to a tool's caller, and the same to a person. They are replaced in this order.
-const PHRASES: [(&str, &str); 15] = [
+const PHRASES: &[(&str, &str)] = &[
     ("items[0]: ", ""),
+    ("; list_transactions with uncategorized true finds them", ""),
+    ("Or pass force and a reason", "Or close anyway with a reason"),
     ("call again with allow_duplicate true", "go on anyway"),
     ("pass allow_duplicate true", "go on anyway"),
     (
@@ -62,7 +64,7 @@ pub fn all(view: &View, business: Option<&str>) -> Markup {
 fn confirmation(tool: &str) -> &'static str {
     match tool.split('_').next().unwrap_or_default() {
         _ if tool == "create_business" => "Your books are ready.",
-        _ if tool == "trigger_month_end_close" => "The close has started.",
+
         _ if tool == "mark_bill_received" => "Received, and posted to the books.",
         _ if tool.ends_with("_paid") => "The payment is recorded.",
         "create" => "Added.",

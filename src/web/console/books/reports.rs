@@ -47,8 +47,8 @@ pub async fn page(desk: &Desk<'_>, name: &str) -> Result<Sheet> {
     let body = html! {
         header.spread { h1 { (title) } (print_button()) }
         (filters)
-        section.card { p.muted { bdi { (desk.business.name) } " · " (request.period()) " · " (desk.business.currency) } (figures) }
         (desk.downloads("Download", &request))
+        section.card { p.muted { bdi { (desk.business.name) } " · " (request.period()) " · " (desk.business.currency) } (figures) }
     };
     Sheet::new(Tab::Reports, *title, body)
 }

@@ -65,8 +65,11 @@ fn close(c: &mut Chooser) -> Call {
         .with_day(1)?
         .pred_opt()?
         .to_string();
-    call("close_period", json!({ "period_end": end, "force": c.chance(90), "reason": "Filed" }))
-        .filter(|_| c.is_open(&json!(end)))
+    call(
+        c.one_of(&["close_period", "trigger_month_end_close"]),
+        json!({ "period_end": end, "force": c.chance(90), "reason": "Filed" }),
+    )
+    .filter(|_| c.is_open(&json!(end)))
 }
 
 fn reopen(c: &mut Chooser) -> Call {

@@ -3,7 +3,7 @@
 use super::font::width;
 use crate::books::exports::sheet::{Cell, Sheet};
 
-/// In points. A4, whose content also fits on Letter.
+/// Of A4, in points.
 const SHORT_SIDE: f32 = 595.0;
 const LONG_SIDE: f32 = 842.0;
 pub const MARGIN: f32 = 48.0;
