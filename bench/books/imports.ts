@@ -83,8 +83,8 @@ async function timeImport(daybook: Daybook, books: Keeper, file: string, rows: n
     const { ms, text } = await daybook.send(books.request("get_job_status", { job_id }));
     const { finished_at, result } = JSON.parse(text).result.structuredContent;
     if (finished_at && result.imported !== rows) throw new Error(text);
-    if (finished_at) return [performance.now() - started, read, change];
     read = Math.max(read, ms);
+    if (finished_at) return [performance.now() - started, read, change];
     change = Math.max(
       change,
       (await daybook.send(books.request("create_customer", { name: `Meanwhile ${n}` }))).ms,

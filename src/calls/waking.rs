@@ -1,4 +1,4 @@
-//! What a Writer does when its alarm fires: it sends what is due, advances jobs, and sees to the upkeep.
+//! What a Writer does when its alarm fires: it sends what is due, advances a job, and sees to the upkeep.
 
 use super::config::Config;
 use super::guarded::Guarded;
@@ -11,8 +11,7 @@ use crate::kernel::oversight::{Effect, Rule};
 use crate::kernel::prelude::*;
 use crate::outbox::Courier;
 
-/// With their five or six queries each, within the 50 of an invocation. The alarm then fires again.
-const STEPS_PER_WAKE: usize = 6;
+
 
 impl Writer {
     /// After an error the alarm fires again.
@@ -23,12 +22,8 @@ impl Writer {
         let Config { base_url, site, retry_waits, .. } = host.config();
         let courier = Courier { db, http: host.http(), site, base_url, clock: &|| host.now() };
         let sent = courier.send_due(workspace).await?;
-        for _ in 0..STEPS_PER_WAKE {
-            // Each step takes a turn of its own, so that calls are answered in between.
-            if !advance(host, alarm, &mut *self.memory.lock().await, workspace).await? {
-                break;
-            }
-        }
+        // One step, and the alarm fires again for the next, so that calls are answered in between.
+advance(host, alarm, &mut *self.memory.lock().await, workspace).await?;
         let memory = &mut *self.memory.lock().await;
         for _ in 0..MOST_ATTEMPTS {
             let Some(user) = db.load(users::keeper_of(workspace)).await? else { return Ok(()) };
@@ -42,13 +37,11 @@ impl Writer {
     }
 }
 
-/// Takes one step of a job, as whoever started it. False if none is due.
-async fn advance(host: &dyn Host, alarm: &dyn Alarm, memory: &mut Memory, workspace: &str) -> Result<bool> {
-    let (db, now) = (host.db(), host.now());
-    let Some((text, version)) = db.load(Queued::next_due(workspace, now)).await? else {
-        return Ok(false);
-    };
-    let queued = Queued::read(&text)?;
+/// Takes one step of a job, as whoever started it. 
+async fn advance(host: &dyn Host, alarm: &dyn Alarm, memory: &mut Memory, workspace: &str) -> Result<()> {
+let (db, now) = (host.db(), host.now());
+    let Some((text, version)) = db.load(Queued::next_due(workspace, now)).await? else { return Ok(()) };
+let queued = Queued::read(&text)?;
     let stepped = match queued.principal().look_up(db, now).await? {
         None => Err(Error::forbidden("The key or the app that started this job no longer has access.")),
         Some(access) => {
@@ -64,7 +57,7 @@ async fn advance(host: &dyn Host, alarm: &dyn Alarm, memory: &mut Memory, worksp
                 .await
         }
     };
-    let Err(error) = stepped else { return Ok(true) };
+    let Err(error) = stepped else { return Ok(()) };
     let queued = Queued::read(&text)?;
     if let Some(cause) = &error.cause {
         host.log(
@@ -72,13 +65,13 @@ async fn advance(host: &dyn Host, alarm: &dyn Alarm, memory: &mut Memory, worksp
                 .to_string(),
         );
     }
-    let Some(keeper) = db.load(users::keeper_of(workspace)).await? else { return Ok(false) };
+    let Some(keeper) = db.load(users::keeper_of(workspace)).await? else { return Ok(()) };
     let hindering = async |change: &mut Change<'_>| {
         change.about = catalogue::find(queued.tool()).map(|tool| tool.about);
         queued.hinder(change, &error).await
     };
     let mut turn = Turn { host, db, alarm, memory, access: &keeper.in_person(Actor::App), workspace };
-    turn.unattended(Some(&version), hindering).await.map(|_| true)
+    turn.unattended(Some(&version), hindering).await.map(drop)
 }
 
 /// Holds a step to the role that its caller has now, and gives the tool that started the job.
