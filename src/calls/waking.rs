@@ -11,8 +11,6 @@ use crate::kernel::oversight::{Effect, Rule};
 use crate::kernel::prelude::*;
 use crate::outbox::Courier;
 
-
-
 impl Writer {
     /// After an error the alarm fires again.
     pub async fn wake(&self, host: &dyn Host, alarm: &dyn Alarm, workspace: &str) -> Result<()> {
@@ -23,7 +21,7 @@ impl Writer {
         let courier = Courier { db, http: host.http(), site, base_url, clock: &|| host.now() };
         let sent = courier.send_due(workspace).await?;
         // One step, and the alarm fires again for the next, so that calls are answered in between.
-advance(host, alarm, &mut *self.memory.lock().await, workspace).await?;
+        advance(host, alarm, &mut *self.memory.lock().await, workspace).await?;
         let memory = &mut *self.memory.lock().await;
         for _ in 0..MOST_ATTEMPTS {
             let Some(user) = db.load(users::keeper_of(workspace)).await? else { return Ok(()) };
@@ -37,11 +35,11 @@ advance(host, alarm, &mut *self.memory.lock().await, workspace).await?;
     }
 }
 
-/// Takes one step of a job, as whoever started it. 
+/// Takes one step of a job, as whoever started it.
 async fn advance(host: &dyn Host, alarm: &dyn Alarm, memory: &mut Memory, workspace: &str) -> Result<()> {
-let (db, now) = (host.db(), host.now());
+    let (db, now) = (host.db(), host.now());
     let Some((text, version)) = db.load(Queued::next_due(workspace, now)).await? else { return Ok(()) };
-let queued = Queued::read(&text)?;
+    let queued = Queued::read(&text)?;
     let stepped = match queued.principal().look_up(db, now).await? {
         None => Err(Error::forbidden("The key or the app that started this job no longer has access.")),
         Some(access) => {

@@ -5,6 +5,7 @@ mod close;
 mod downloads;
 mod drafts;
 mod forms;
+mod imports;
 mod links;
 mod oversight;
 mod pages;
