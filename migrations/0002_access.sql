@@ -31,6 +31,28 @@ CREATE TABLE members (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX members_by_user ON members (user_id, role);
 
+-- A firm belongs to no workspace. A change to it replaces the stamps of all its people, so that of two changes
+-- decided at once, the guard turns the later one down.
+CREATE TABLE firms (id TEXT PRIMARY KEY, name TEXT NOT NULL) STRICT, WITHOUT ROWID;
+
+CREATE TABLE firm_members (
+  firm_id TEXT NOT NULL,
+  user_id TEXT NOT NULL,
+  -- Their role in the firm, and in each of its clients.
+  role TEXT NOT NULL,
+  PRIMARY KEY (firm_id, user_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX firm_members_by_user ON firm_members (user_id, role);
+
+CREATE TABLE firm_clients (
+  firm_id TEXT NOT NULL,
+  workspace_id TEXT NOT NULL,
+  -- The business's admin who let the firm in. The row is deleted when they are no longer one.
+  granted_by TEXT NOT NULL,
+  PRIMARY KEY (firm_id, workspace_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX firm_clients_by_business ON firm_clients (workspace_id);
+
 CREATE TABLE api_keys (
   workspace_id TEXT NOT NULL,
   id TEXT NOT NULL,

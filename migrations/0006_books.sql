@@ -46,12 +46,22 @@ CREATE TABLE record_counts (
   PRIMARY KEY (workspace_id, kind, status)
 ) STRICT, WITHOUT ROWID;
 
+-- One row for each business that a user reaches, with the strongest of their roles there. The names of the roles sort
+-- strongest first. The grouping is inside a subquery, or SQLite would work it out for all users to find one.
 CREATE VIEW memberships AS
-SELECT user_id, json_object(
-  'id', id, 'name', doc -> 'name', 'role', role, 'currency', doc -> 'currency', 'timezone', doc -> 'timezone',
-  'fiscal_year_start', doc -> 'fiscal_year_start'
+SELECT users.id AS user_id, json_object(
+  'id', records.id, 'name', doc -> 'name', 'role', held.value ->> 0, 'own_role', held.value ->> 1,
+  'currency', doc -> 'currency', 'timezone', doc -> 'timezone', 'fiscal_year_start', doc -> 'fiscal_year_start'
 ) AS doc
-FROM members CROSS JOIN records ON records.workspace_id = members.workspace_id AND id = members.workspace_id;
+FROM users
+CROSS JOIN json_each((
+  SELECT json_group_object(workspace_id, json_array(role, own_role)) FROM (
+    SELECT workspace_id, min(role) AS role, min(own_role) AS own_role FROM (
+      SELECT workspace_id, role, role AS own_role FROM members WHERE user_id = users.id
+      UNION ALL
+      SELECT workspace_id, role, NULL FROM firm_members CROSS JOIN firm_clients USING (firm_id) WHERE user_id = users.id)
+    GROUP BY workspace_id))) held
+CROSS JOIN records ON records.workspace_id = held.key AND records.id = held.key;
 
 -- Rows here and in `postings` are only ever inserted.
 CREATE TABLE entries (
@@ -85,7 +95,7 @@ CREATE TABLE postings (
 -- What moved in each month and on each day, so that no statement reads the postings.
 CREATE TABLE balances (
   workspace_id TEXT NOT NULL,
-  -- 'M2026-03' or 'D2026-03-31'.
+  -- 'M2026-03', 'D2026-03-31', or 'T' for all time.
   period TEXT NOT NULL,
   -- A ledger's id, or the name of a figure that no ledger holds, such as the sales at one rate of tax.
   key TEXT NOT NULL,

@@ -39,6 +39,11 @@ export class Keeper {
     this.#server = server;
   }
 
+  /** For another business on the same server. */
+  beside(): Keeper {
+    return new Keeper(this.#server);
+  }
+
   /** In its business, once it has one. */
   request(name: string, args: object = {}): Exchange {
     return booksTool(name, { business_id: this.business, ...args });

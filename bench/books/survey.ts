@@ -5,6 +5,7 @@ import { page, rpc } from "../client.ts";
 import { measure, type Requests, type Result } from "../measure.ts";
 import { startDaybook } from "../servers.ts";
 import { EXPORTS } from "./exports.ts";
+import { INBOX, surveyFirm } from "./firm.ts";
 import { IMPORT_ROWS } from "./imports.ts";
 import { booksTool } from "./keeper.ts";
 import { ACROSS, type BooksRow, CHANGES, READS, SELDOM } from "./rows.ts";
@@ -44,6 +45,7 @@ export async function* surveyBooks(folder: string, postings: number): AsyncGener
     const address = `/books/${books.business}/${path.replace("{invoice}", invoice.id)}`.replace(/\/$/, "");
     yield time(`page /books/${path}`, () => page(address));
   }
+  yield* each(INBOX);
   yield* each(CHANGES);
   yield* each(IMPORT_ROWS);
   yield* each(SELDOM, 2);
@@ -53,6 +55,8 @@ export async function* surveyBooks(folder: string, postings: number): AsyncGener
     return booksTool("revoke_auto_approval", { tool: "create_bill" });
   });
   yield time("create_business", (n) => booksTool("create_business", { name: `Business ${n}` }));
+
+  yield* surveyFirm(books, time);
 
   const listed = async (path: string): Promise<string[]> =>
     JSON.parse((await daybook.send({ ...rpc("tools/list"), path })).text).result.tools.map(

@@ -42,7 +42,7 @@ impl ChangeTool for InviteMember {
     type Output = NewLink;
 
     async fn run(self, change: &mut Change<'_>) -> Result<NewLink> {
-        let business = change.caller.business(Some(&self.business_id), Role::Admin)?;
+        let business = change.caller.own_business(&self.business_id)?;
         let invitee = Invitee { name: &self.name, joins: Some((&business.id, self.role)) };
         let (link, insert) =
             links::issue(change.base_url, &change.ids, change.now, change.workspace, Some(invitee));
@@ -68,7 +68,7 @@ impl ChangeTool for WithdrawMemberInvitation {
     type Output = Removed;
 
     async fn run(self, change: &mut Change<'_>) -> Result<Removed> {
-        let business = change.caller.business(Some(&self.business_id), Role::Admin)?;
+        let business = change.caller.own_business(&self.business_id)?;
         let row = sql!("FROM links WHERE business_id = ? AND id = ?", &business.id, &self.id.0);
         if !change.load(sql!("SELECT 1").then(row.clone()).exists()).await? {
             return Err(Error::not_found("There is no such invitation. It may have been used already."));

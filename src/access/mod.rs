@@ -4,6 +4,7 @@ pub mod approvals;
 mod cache;
 pub mod devices;
 pub mod feed;
+pub mod firms;
 pub mod invitations;
 pub mod keys;
 pub mod links;

@@ -1,7 +1,7 @@
 //! Users. Each has a workspace of their own, under the same id.
 
 use super::{Access, Gate};
-use crate::kernel::business::Membership;
+use crate::kernel::business::{Membership, Seat};
 use crate::kernel::caller::{Credential, Listener};
 use crate::kernel::oversight::Pause;
 use crate::kernel::prelude::*;
@@ -12,6 +12,8 @@ pub type UserName = Trimmed<1, 100>;
 pub const JSON: &str = "json_object('id', user.id, 'name', user.name, 'timezone', user.timezone, \
                         'stamp', user.stamp, 'pause', json(user.pause), 'standingApprovals', json(user.standing_approvals), \
     'businesses', json((SELECT json_group_array(json(doc)) FROM memberships WHERE user_id = user.id)), \
+    'firms', json((SELECT json_group_array(json_array(firms.id, firms.name, role, json((SELECT json_group_array(workspace_id) \
+        FROM firm_clients WHERE firm_id = firms.id)))) FROM firm_members CROSS JOIN firms ON firms.id = firm_id WHERE user_id = user.id)), \
     'listeners', json((SELECT json_group_array(json_array(listeners.id, listeners.doc -> 'events')) FROM listeners \
         WHERE listeners.workspace_id = user.id AND listeners.doc ->> 'enabled')), 'isOperator', json(iif(user.is_operator, 'true', 'false')), \
                         'apiAccess', json(iif(user.api_access, 'true', 'false')))";
@@ -28,6 +30,7 @@ pub struct User {
     pause: Option<Pause>,
     listeners: Vec<Listener>,
     businesses: Vec<Membership>,
+    firms: Vec<Seat>,
     standing_approvals: Vec<String>,
 }
 
@@ -66,6 +69,7 @@ impl User {
             policies: Vec::new(),
             listeners,
             businesses: self.businesses,
+            firms: self.firms,
             standing_approvals: self.standing_approvals,
         };
         Access { caller, stamp, limiter: None, audience: None, elicits: true }
@@ -109,6 +113,11 @@ pub fn create(gate: &Gate, name: &UserName, zone: Zone) -> (String, [Sql; 2]) {
 /// Makes every isolate read the user afresh, from the very next request.
 pub(super) fn restamping(user_id: &str, stamp: String) -> Sql {
     sql!("UPDATE users SET stamp = ? WHERE id = ?", stamp, user_id)
+}
+
+/// The same for each user whose id a query selects.
+pub fn restamp_each(change: &mut Change, ids: Sql) {
+    change.execute(sql!("UPDATE users SET stamp = ? WHERE id IN", change.ids.next()).then(ids.nested()));
 }
 
 pub fn restamp(change: &mut Change) {

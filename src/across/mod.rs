@@ -1,3 +1,4 @@
 //! What reaches across the areas of Daybook.
 
+pub mod matters;
 pub mod search;

@@ -65,7 +65,7 @@ pub const TOOLS: &[&[Tool]] = &[
 ];
 
 /// What a file of the books needs.
-mod prelude {
+pub(crate) mod prelude {
     pub use super::chart::{Chart, Ledger, LedgerRef, LedgerType, Purpose};
     pub use super::draft::Books;
     pub use super::list::{Cursor, Limit, Listing};

@@ -16,7 +16,7 @@ named_enum! {
         Refund = "refund", JournalEntry = "journal_entry", File = "file", Job = "job", Report = "report",
         Package = "month_end_package", Reconciliation = "reconciliation", Counterparty = "counterparty",
         CounterpartyDefault = "counterparty_default", BankRule = "bank_rule", Suggestion = "payment_suggestion",
-        Anomaly = "anomaly", Firm = "firm",
+        Anomaly = "anomaly",
     }
 }
 

@@ -5,7 +5,7 @@ use crate::access::oauth::connections;
 use crate::access::{
     approvals, devices, feed, invitations, keys, links, passkeys, people, sessions, webhooks,
 };
-use crate::across::search;
+use crate::across::{matters, search};
 use crate::books;
 use crate::kernel::prelude::*;
 use crate::plan::{
@@ -14,7 +14,11 @@ use crate::plan::{
 };
 
 pub fn tools() -> impl Iterator<Item = &'static Tool> {
-    [PLAN_AND_ACCOUNT, discovery::TOOLS].into_iter().chain(books::TOOLS.iter().copied()).flatten()
+    [PLAN_AND_ACCOUNT, discovery::TOOLS]
+        .into_iter()
+        .chain(books::TOOLS.iter().copied())
+        .chain([matters::TOOLS])
+        .flatten()
 }
 
 static PLAN_AND_ACCOUNT: &[Tool] = &[

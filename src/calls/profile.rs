@@ -50,10 +50,12 @@ impl Profile {
     }
 
     pub fn serves(self, tool: &Tool) -> bool {
-        let About { listed, scope, category, is_across, .. } = tool.about;
+        let About { listed, scope, second_scope, category, is_across, .. } = tool.about;
         match category {
             _ if is_across && self == Self::Core => true,
-            _ if !listed || !self.scopes().contains(&scope) => false,
+            _ if !listed || !second_scope.iter().chain([&scope]).all(|it| self.scopes().contains(it)) => {
+                false
+            }
             Some(category) => BUSINESSES.contains(&tool.about.name) || self.has(category, tool),
             None => true,
         }

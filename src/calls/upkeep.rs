@@ -4,6 +4,7 @@ use futures_util::try_join;
 
 use super::commit::ANONYMOUS;
 use super::host::Network;
+use crate::across::matters;
 use crate::books::jobs::Queued;
 use crate::kernel::ids;
 use crate::kernel::prelude::*;
@@ -13,24 +14,32 @@ use crate::{access, books, plan};
 /// Within the free plan's subrequests. The next sweep takes the rest.
 const WAKES_PER_SWEEP: usize = 40;
 
-pub(super) async fn run(change: &mut Change<'_>, sent: &[Sent], retry_waits: &[Millis]) -> Result<()> {
-    if change.is_personal() {
-        tend_plan(change, sent, retry_waits).await?;
+/// Gives the other workspaces to wake once the change is committed.
+pub(super) async fn run(
+    change: &mut Change<'_>,
+    sent: &[Sent],
+    retry_waits: &[Millis],
+) -> Result<Vec<String>> {
+    let others = if change.is_personal() {
+        tend_plan(change, sent, retry_waits).await.map(|()| Vec::new())?
     } else {
         tend_books(change).await?;
-    }
+        matters::tell(change).await?
+    };
     forget_old(change);
-    Ok(())
+    Ok(others)
 }
 
 async fn tend_plan(change: &mut Change<'_>, sent: &[Sent], retry_waits: &[Millis]) -> Result<()> {
     let cx = change.context;
     let loading = cx.together(async |cx| {
-        try_join!(plan::purge::load(cx), plan::reminders::load(cx), outbox::Backlog::load(cx, sent))
+        let lags = cx.load(matters::Lag::query(cx));
+        try_join!(plan::purge::load(cx), plan::reminders::load(cx), outbox::Backlog::load(cx, sent), lags)
     });
-    let (trash, day, backlog) = loading.await?;
+    let (trash, day, backlog, lags) = loading.await?;
     plan::purge::step(change, &trash)?;
     day.into_iter().try_for_each(|day| day.ring(change))?;
+    matters::hear(change, &lags).await?;
     if backlog.settle(change, sent, retry_waits)? {
         access::users::restamp(change);
     }

@@ -1,38 +1,63 @@
 //! What a Writer does when its alarm fires: it sends what is due, advances a job, and sees to the upkeep.
 
+use futures_util::future::join_all;
+
 use super::config::Config;
 use super::guarded::Guarded;
-use super::host::{Alarm, Host};
+use super::host::{Alarm, Host, Network};
 use super::writer::{MOST_ATTEMPTS, Memory, Turn, Writer};
 use super::{catalogue, commit, oversee, upkeep};
 use crate::access::users;
 use crate::books::jobs::Queued;
 use crate::kernel::oversight::{Effect, Rule};
 use crate::kernel::prelude::*;
-use crate::outbox::Courier;
+use crate::outbox::{Courier, Sent};
 
 impl Writer {
     /// After an error the alarm fires again.
-    pub async fn wake(&self, host: &dyn Host, alarm: &dyn Alarm, workspace: &str) -> Result<()> {
+    pub async fn wake(&self, host: &dyn Network, alarm: &dyn Alarm, workspace: &str) -> Result<()> {
         let (_waking, db) = (self.waking.lock().await, host.db());
         *self.memory.lock().await = Memory::default();
         // Other servers may be slow, so changes go on meanwhile.
-        let Config { base_url, site, retry_waits, .. } = host.config();
+        let Config { base_url, site, .. } = host.config();
         let courier = Courier { db, http: host.http(), site, base_url, clock: &|| host.now() };
         let sent = courier.send_due(workspace).await?;
         // One step, and the alarm fires again for the next, so that calls are answered in between.
         advance(host, alarm, &mut *self.memory.lock().await, workspace).await?;
-        let memory = &mut *self.memory.lock().await;
-        for _ in 0..MOST_ATTEMPTS {
-            let Some(user) = db.load(users::keeper_of(workspace)).await? else { return Ok(()) };
-            let mut turn = Turn { host, db, alarm, memory, access: &user.in_person(Actor::App), workspace };
-            let tending = async |change: &mut Change<'_>| upkeep::run(change, &sent, retry_waits).await;
-            if turn.unattended(None, tending).await? {
-                return Ok(());
-            }
+        let others = tend(host, alarm, &mut *self.memory.lock().await, workspace, &sent).await?;
+        // The upkeep has set the alarm to try these again.
+        for error in
+            join_all(others.iter().map(|other| host.wake(other))).await.into_iter().filter_map(Result::err)
+        {
+            host.log(
+                &serde_json::json!({ "door": "wake", "error": error.code, "cause": error.cause }).to_string(),
+            );
         }
-        Err(Error::internal("the workspace kept changing"))
+        Ok(())
     }
+}
+
+/// Commits the upkeep, and gives the other workspaces that it has left work for.
+async fn tend(
+    host: &dyn Host,
+    alarm: &dyn Alarm,
+    memory: &mut Memory,
+    workspace: &str,
+    sent: &[Sent],
+) -> Result<Vec<String>> {
+    let (db, mut others) = (host.db(), Vec::new());
+    for _ in 0..MOST_ATTEMPTS {
+        let Some(user) = db.load(users::keeper_of(workspace)).await? else { return Ok(Vec::new()) };
+        let mut turn = Turn { host, db, alarm, memory, access: &user.in_person(Actor::App), workspace };
+        let tending = async |change: &mut Change<'_>| {
+            others = upkeep::run(change, sent, &host.config().retry_waits).await?;
+            Ok(())
+        };
+        if turn.unattended(None, tending).await? {
+            return Ok(others);
+        }
+    }
+    Err(Error::internal("the workspace kept changing"))
 }
 
 /// Takes one step of a job, as whoever started it.

@@ -12,6 +12,7 @@ use super::meter::Metered;
 use super::oversee::{Ruling, oversee};
 use super::submission::{Outcome, Request, Submission, Verdict};
 use crate::access::Access;
+use crate::across::matters;
 use crate::kernel::change::ChangeSet;
 use crate::kernel::db::{Database, DatabaseError};
 use crate::kernel::ids::Ids;
@@ -177,7 +178,8 @@ impl<'a> Turn<'a> {
         }
 
         // Every change is followed by upkeep within a day, which clears its receipt and any old trash.
-        let wake_at = [head.wake_at, set.wake_at, Some(now + DAY)].into_iter().flatten().min();
+        let for_followers = matters::wake_after_change(&head.counters, now);
+        let wake_at = [head.wake_at, set.wake_at, for_followers, Some(now + DAY)].into_iter().flatten().min();
         // A request for approval has no receipt: the clientId stays free, and a retry finds the request itself.
         let receipt = memo.as_ref().map(|memo| NewReceipt {
             key: &request.receipt_key,

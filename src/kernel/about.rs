@@ -37,6 +37,8 @@ pub struct About {
     title: &'static str,
     pub description: &'static str,
     pub scope: Scope,
+    /// For a tool of one half that also changes the other.
+    pub second_scope: Option<Scope>,
     pub destructive: bool,
     /// Whether a repeat without a `clientId` changes nothing further.
     pub idempotent: bool,
@@ -80,6 +82,7 @@ impl About {
             title,
             description,
             scope,
+            second_scope: None,
             destructive: false,
             idempotent: true,
             owner_only: false,
@@ -130,11 +133,15 @@ impl About {
     /// The scope that stands between this caller and the tool, if any.
     pub fn lacking(&self, caller: &Caller) -> Option<Scope> {
         let is_reached = caller.has(self.scope) || (self.is_across && caller.has(Scope::BooksRead));
-        (!is_reached).then_some(self.scope)
+        (!is_reached).then_some(self.scope).or(self.second_scope.filter(|scope| !caller.has(*scope)))
     }
 
     pub const fn by_default(self) -> Self {
         Self { is_default: true, ..self }
+    }
+
+    pub const fn also_needing(self, scope: Scope) -> Self {
+        Self { second_scope: Some(scope), ..self }
     }
 
     pub const fn across(self) -> Self {

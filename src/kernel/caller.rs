@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::business::Membership;
+use super::business::{Membership, Seat};
 use super::error::{Code, Error, Result};
 use super::oversight::{Pause, Policy};
 use super::teaching::Reason;
@@ -48,6 +48,7 @@ pub struct Caller {
     /// Those of the user's that are enabled.
     pub listeners: Vec<Listener>,
     pub businesses: Vec<Membership>,
+    pub firms: Vec<Seat>,
     /// The tools that the user no longer wants to confirm.
     pub standing_approvals: Vec<String>,
 }

@@ -77,6 +77,19 @@ impl Sql {
             .then(self.nested())
     }
 
+    /// With a column of an outer query wherever `stand_in` was a parameter, so that a query written for one value
+    /// can run for each of that query's rows.
+    pub fn for_each(self, stand_in: &str, column: &str) -> Self {
+        let mut pieces = self.text.split('?');
+        let (mut text, mut params) = (pieces.next().unwrap_or_default().to_owned(), Vec::new());
+        for (param, piece) in self.params.into_iter().zip(pieces) {
+            let is_replaced = matches!(&param, Param::Text(given) if given == stand_in);
+            text.extend([if is_replaced { column } else { "?" }, piece]);
+            params.extend((!is_replaced).then_some(param));
+        }
+        Self { text: text.into(), params }
+    }
+
     /// Appends `AND (condition)` for each condition; takes an `Option` as well as a list.
     pub fn and(self, conditions: impl IntoIterator<Item = Sql>) -> Self {
         conditions.into_iter().fold(self, |all, one| all.then(sql!("AND (")).then(one).then(sql!(")")))

@@ -10,6 +10,7 @@ pub mod export;
 mod family;
 mod fields;
 pub mod import;
+pub mod mirror;
 mod needs;
 mod notices;
 pub mod projects;

@@ -68,10 +68,11 @@ pub(super) fn send_back(
     })
 }
 
-/// One notification, however many tasks an agent proposes at once.
+/// One notification, however many tasks an agent or scheduled work proposes at once.
 pub(super) fn proposed(change: &mut Change, tasks: &[&Task]) -> Result<()> {
-    let Some(asker) = change.caller.name().filter(|_| !change.caller.actor.is_owner() && !tasks.is_empty())
-    else {
+    let agent = change.caller.name().filter(|_| !change.caller.actor.is_owner());
+    let asker = |first: &&Task| first.requested_by.clone().filter(|_| change.about.is_none());
+    let Some(asker) = tasks.first().and_then(|first| agent.map(String::from).or(asker(first))) else {
         return Ok(());
     };
     push::notify(change, Kind::Proposal, || {

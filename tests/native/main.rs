@@ -11,6 +11,7 @@ mod console;
 mod costs;
 mod examples;
 mod keys;
+mod matters;
 mod mcp;
 mod notifications;
 mod oauth;

@@ -4,7 +4,7 @@ mod deed;
 mod read;
 
 pub use deed::Deed;
-pub use read::{Activity, TOOLS, Trail};
+pub use read::{Activity, TOOLS, Trail, during};
 
 use super::draft::Note;
 use super::list;
@@ -17,7 +17,7 @@ const AUDIT: Table = Table::new("audit", &["seq"], &[]).fixed(&["entity_id", "us
 const SEQUENCE: &str = "audit";
 
 /// In `record_counts`, with a user's id for a status.
-const COUNTED_AS: &str = "audit";
+pub(super) const COUNTED_AS: &str = "audit";
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct AuditEvent {
@@ -39,6 +39,60 @@ pub struct AuditEvent {
     pub after: Option<Fields>,
 }
 
+impl AuditEvent {
+    fn of(change: &Change, Deed { kind, id, label, before, after }: Deed) -> Self {
+        let caller = change.caller;
+        Self {
+            change_id: 0,
+            at: iso(change.now),
+            tool: change.about.map(|about| about.name).unwrap_or_default().into(),
+            entity_type: kind,
+            entity_id: id,
+            label,
+            user_id: caller.user_id.clone(),
+            user_name: caller.user_name.clone(),
+            actor: caller.actor,
+            client: caller.name().map(Into::into),
+            reason: None,
+            overrode_check: false,
+            before,
+            after,
+        }
+    }
+
+    /// Adds it to the trail of each business itself. That bypasses their `Writer`s, which learn of it from the new
+    /// version.
+    fn bypassing(&self, businesses: &[&str], version: String, now: Millis) -> Result<Vec<Sql>> {
+        let (list, each) = (Param::list(businesses.to_vec()), "id IN (SELECT value FROM json_each(?))");
+        let advance = format!(
+            "UPDATE workspaces SET version = ?, counters = json_set(counters,
+               '$.{SEQUENCE}', max(counters ->> '{SEQUENCE}' + 1, CAST(? AS INTEGER)))
+             WHERE {each}"
+        );
+        let insert = format!(
+            "INSERT INTO audit (workspace_id, seq, entity_id, user_id, doc)
+             SELECT id, counters ->> '{SEQUENCE}', id, ?, json_set(?, '$.change_id', counters ->> '{SEQUENCE}', '$.entity_id', id)
+             FROM workspaces WHERE {each}"
+        );
+        let count = format!(
+            "INSERT INTO record_counts SELECT id, ?, ?, 1 FROM workspaces WHERE {each}
+             ON CONFLICT DO UPDATE SET count = count + 1"
+        );
+        Ok(vec![
+            sql!(advance, version, now * 1000, list.clone()),
+            sql!(insert, &self.user_id, serde_json::to_string(self)?, list.clone()),
+            sql!(count, COUNTED_AS, &self.user_id, list),
+        ])
+    }
+}
+
+/// Records a change of who has access to these businesses, made from a user's own workspace.
+pub(super) fn save_in_each(change: &mut Change, businesses: &[&str], deed: Deed) -> Result<()> {
+    let statements = AuditEvent::of(change, deed).bypassing(businesses, change.ids.next(), change.now)?;
+    statements.into_iter().for_each(|statement| change.execute(statement));
+    Ok(())
+}
+
 pub(super) fn save(change: &mut Change, deeds: Vec<Deed>, notes: &[Note]) -> Result<()> {
     if deeds.is_empty() {
         return Ok(());
@@ -49,22 +103,12 @@ pub(super) fn save(change: &mut Change, deeds: Vec<Deed>, notes: &[Note]) -> Res
     let first = change.next_number(SEQUENCE)?.max(change.now * 1000);
     let reason =
         notes.iter().find_map(|note| if let Note::Reason(reason) = note { Some(reason) } else { None });
-    for (seq, Deed { kind, id, label, before, after }) in (first..).zip(deeds) {
+    for (seq, deed) in (first..).zip(deeds) {
         let event = AuditEvent {
             change_id: first,
-            at: iso(change.now),
-            tool: change.about.map(|about| about.name).unwrap_or_default().into(),
-            entity_type: kind,
-            entity_id: id,
-            label,
-            user_id: caller.user_id.clone(),
-            user_name: caller.user_name.clone(),
-            actor: caller.actor,
-            client: caller.name().map(Into::into),
             reason: reason.cloned(),
             overrode_check: notes.iter().any(|note| matches!(note, Note::Override)),
-            before,
-            after,
+            ..AuditEvent::of(change, deed)
         };
         change.save(&AUDIT, (seq, &event.entity_id, &event.user_id, &event))?;
         change.set_counter(SEQUENCE, seq);
@@ -72,8 +116,7 @@ pub(super) fn save(change: &mut Change, deeds: Vec<Deed>, notes: &[Note]) -> Res
     Ok(())
 }
 
-/// Records that someone took up an invitation. That comes before there is a caller, and so bypasses the `Writer`,
-/// which learns of it from the new version.
+/// Records that someone took up an invitation. That comes before there is a caller.
 pub fn joining(gate: &Gate, business: &str, member: &Member) -> Result<Vec<Sql>> {
     let event = AuditEvent {
         change_id: 0,
@@ -91,21 +134,5 @@ pub fn joining(gate: &Gate, business: &str, member: &Member) -> Result<Vec<Sql>>
         before: Some(members::standing(&member.user_id, None)?),
         after: Some(members::standing(&member.user_id, Some(member.role))?),
     };
-    let advance = format!(
-        "UPDATE workspaces SET version = ?, counters = json_set(counters,
-           '$.{SEQUENCE}', max(counters ->> '{SEQUENCE}' + 1, CAST(? AS INTEGER)))
-         WHERE id = ?"
-    );
-    let insert = format!(
-        "INSERT INTO audit (workspace_id, seq, entity_id, user_id, doc)
-         SELECT id, counters ->> '{SEQUENCE}', id, ?, json_set(?, '$.change_id', counters ->> '{SEQUENCE}')
-         FROM workspaces WHERE id = ?"
-    );
-    let mut statements = vec![
-        sql!(advance, gate.ids.next(), gate.now * 1000, business),
-        sql!(insert, &member.user_id, serde_json::to_string(&event)?, business),
-    ];
-    statements
-        .extend(list::COUNTS.save(business, &[serde_json::to_string(&(COUNTED_AS, &member.user_id, 1))?]));
-    Ok(statements)
+    event.bypassing(&[business], gate.ids.next(), gate.now)
 }

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::{AuditEvent, COUNTED_AS};
-use crate::access::members;
+use crate::access::members::{self, Person};
 use crate::books::list::{self, Paging};
 use crate::books::prelude::*;
 use crate::kernel::input::Spelled;
@@ -31,19 +31,18 @@ pub const TOOLS: &[Tool] = &[
     )),
 ];
 
-/// `FROM audit` within the days, ready for `.and(…)`.
-fn within(cx: Context, index: Option<&str>, span: Span) -> Result<Sql> {
-    let zone = cx.business()?.timezone;
+/// Whether a row of `audit` was written on one of the days.
+pub fn during(span: Span, zone: Zone) -> Sql {
     // Past the year 2200, microseconds would no longer be exact in D1.
     let seq = |at: Millis| at.clamp(0, 7_258_118_400_000) * 1000;
-    let (start, end) = (seq(zone.span(span.start_date).0), seq(zone.span(span.end_date).1));
+    sql!("seq >= ? AND seq < ?", seq(zone.span(span.start_date).0), seq(zone.span(span.end_date).1))
+}
+
+/// `FROM audit` within the days, ready for `.and(…)`.
+fn within(cx: Context, index: Option<&str>, span: Span) -> Result<Sql> {
     let index = index.map(|index| format!("INDEXED BY {index}")).unwrap_or_default();
-    Ok(sql!(
-        format!("FROM audit {index} WHERE workspace_id = ? AND seq >= ? AND seq < ?"),
-        cx.workspace,
-        start,
-        end
-    ))
+    let from = sql!(format!("FROM audit {index} WHERE workspace_id = ?"), cx.workspace);
+    Ok(from.and([during(span, cx.business()?.timezone)]))
 }
 
 async fn page<Q: Queries>(
@@ -122,20 +121,15 @@ impl Read for Activity {
         let Some(user) = self.user.as_deref().or(own) else {
             return Ok(page(cx, within(cx, None, span)?, total, place, ()).await?.0);
         };
-        let id = sql!(
-            "coalesce((SELECT user_id FROM members CROSS JOIN users ON users.id = user_id
-               WHERE workspace_id = ? AND name = ? COLLATE NOCASE), ?)",
-            cx.workspace,
-            user,
-            user
-        );
+        let (person, everyone) = (Person(user), members::everyone(cx.workspace));
+        let id = person.id_among(everyone.clone());
         let from = within(cx, Some("audit_by_user"), span)?.and([sql!("user_id =").then(id.clone())]);
         let total = total.map(|total| total.and([sql!("status =").then(id)]));
-        let (activity, members) = page(cx, from, total, place, members::all(cx.workspace)).await?;
-        let is_member = members.iter().any(|it| it.user_id == user || it.name.eq_ignore_ascii_case(user));
-        if activity.total == 0 && !is_member {
+        let members = sql!("SELECT json_array(id, name) FROM users WHERE id IN").then(everyone.nested());
+        let (activity, members) = page(cx, from, total, place, members.all::<(String, String)>()).await?;
+        if activity.total == 0 && !members.iter().any(|(id, name)| person.is(id, name)) {
             return Err(Error::not_found("This business has no such member.")
-                .suggesting(members.into_iter().map(|it| it.name)));
+                .suggesting(members.into_iter().map(|(_, name)| name)));
         }
         Ok(activity)
     }

@@ -1,18 +1,20 @@
 //! A business: its settings, and the people in it.
 
-mod people;
+pub mod people;
 mod settings;
+
+use people::People;
 
 use super::prelude::*;
 use super::record::{self, searchable};
-use crate::access::members::{self, Member};
+
 use crate::kernel::business::{Membership, Role};
 use crate::kernel::teaching::nearest;
 
 pub const TOOLS: &[Tool] = &[
     read::<ListMine>(About::reads(Category::Discovery, "list_my_businesses", "The businesses whose books you can reach, with your role in each.").in_no_business().by_default()),
     read::<Find>(About::reads(Category::Discovery, "find_business", "Finds one of your businesses by its name, to get its business_id.").in_no_business().by_default()),
-    read::<GetInfo>(About::reads(Category::Discovery, "get_business_info", "A business's settings, currency, today's date, closed periods and members.").by_default()),
+    read::<GetInfo>(About::reads(Category::Discovery, "get_business_info", "A business's settings, currency, today's date, closed periods, members, and any firm that has access.").by_default()),
     write::<settings::Create>(About::writes(Category::Discovery, "create_business", "Sets up books for a new business, with a default chart of accounts and you as admin.").in_no_business().additive()),
     write::<settings::Update>(About::writes(Category::Discovery, "update_business", "Changes a business's settings: name, address, tax id, invoice numbering, payment instructions.").for_admins()),
     write::<people::SetMember>(About::writes(Category::Discovery, "set_business_member", "Gives a Daybook user a role in the business, changes it, or removes them. It is for admins, except that anyone may leave. An agent needs the owner's approval.").for_role(Role::Viewer).always_asks()),
@@ -122,22 +124,23 @@ pub struct BusinessInfo {
     pub currency_exponent: u32,
     pub today: Day,
     pub role: Role,
-    pub members: Vec<Member>,
+    #[serde(flatten)]
+    pub people: People,
 }
 
 impl Read for GetInfo {
     type Output = BusinessInfo;
 
     async fn run(self, cx: Context<'_>) -> Result<BusinessInfo> {
-        let (business, members) =
-            cx.load((Business::query(cx.workspace), members::all(cx.workspace))).await?;
+        let (business, (members, firms)) =
+            cx.load((Business::query(cx.workspace), People::queries(cx.workspace))).await?;
         let currency_exponent = business.currency.exponent();
         Ok(BusinessInfo {
             business,
             currency_exponent,
             today: cx.today(),
             role: cx.business()?.role,
-            members,
+            people: People { members, firms },
         })
     }
 }

@@ -139,6 +139,9 @@ impl Ledger {
         self.account.as_ref().is_some_and(|account| account.kind == AccountKind::Bank)
     }
 
+    /// SQL for `is_cash`, of a row of `records`.
+    pub const IS_CASH: &str = "doc ->> '$.account.kind' = 'bank' OR doc ->> 'role' IN ('undeposited_funds', 'uncleared_payments', 'transfers')";
+
     pub fn is_cash(&self) -> bool {
         self.is_bank() || self.is(&[Purpose::Undeposited, Purpose::Uncleared, Purpose::Transfers])
     }

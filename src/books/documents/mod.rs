@@ -20,3 +20,11 @@ pub use form::{Form, KINDS, Party};
 pub use linking::Link;
 pub use settlement::{Settlement, Settling};
 pub use tools::TOOLS;
+
+use super::prelude::*;
+
+/// `FROM` the invoices and bills that have a balance.
+pub fn unpaid(workspace: &str) -> Sql {
+    super::record::among(workspace, "records_open", &[Kind::Invoice, Kind::Bill])
+        .and([sql!("open_until = ?", Day::LAST)])
+}

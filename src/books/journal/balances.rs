@@ -39,7 +39,7 @@ pub struct Tally {
 pub fn save(change: &mut Change, tallies: Vec<Tally>) -> Result<()> {
     let mut sums = BTreeMap::<_, Figures>::new();
     for Tally { date, key, accrual, opening, cash } in &tallies {
-        for period in [format!("M{}", date.month()), format!("D{date}")] {
+        for period in [format!("M{}", date.month()), format!("D{date}"), "T".into()] {
             let sum = sums.entry((period, key)).or_default();
             *sum = Figures {
                 accrual: sum.accrual + accrual,
@@ -52,6 +52,20 @@ pub fn save(change: &mut Change, tallies: Vec<Tally>) -> Result<()> {
     moved.try_for_each(|((period, key), sum)| {
         change.save(&BALANCES, (period, key, sum.accrual, sum.opening, sum.cash))
     })
+}
+
+/// A query for the balance that the ledgers of `ids` have between them. It reads their totals and takes off what is
+/// dated later, so for a recent day it costs the same however old the books are.
+pub fn total(workspace: &str, ids: Sql, as_of: Day) -> Sql {
+    sql!("WITH counted AS")
+        .then(ids.nested())
+        .then(sql!(
+            "SELECT (SELECT coalesce(sum(accrual), 0) FROM balances WHERE workspace_id = ? AND period = 'T' AND key IN counted)
+               - (SELECT coalesce(sum(accrual), 0) FROM balances WHERE workspace_id = ? AND period > ? AND period < 'E' AND key IN counted)",
+            workspace,
+            workspace,
+            format!("D{as_of}")
+        ))
 }
 
 named_enum! {

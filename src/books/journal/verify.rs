@@ -62,6 +62,7 @@ const RULES: [(&str, &str); 6] = [
          SELECT 'Ledger ' || key || ' in ' || period FROM (
            SELECT key, 'D' || date AS period, amount FROM days
            UNION ALL SELECT key, 'M' || substr(date, 1, 7), amount FROM days
+           UNION ALL SELECT key, 'T', amount FROM days
            UNION ALL SELECT key, period, -accrual FROM balances WHERE workspace_id = ? AND key GLOB '*-*')
          GROUP BY key, period HAVING sum(amount) <> 0",
     ),

@@ -25,6 +25,7 @@ fn section(tool: &Tool, input: &Value) -> String {
     let shared = Shared::names(tool);
     let marks = [
         Some(format!("Scope `{}`", about.scope.as_str())),
+        about.second_scope.map(|scope| format!("also `{}`", scope.as_str())),
         about.role.map(|role| format!("role {}", role.as_str())),
         tool.is_read_only().then(|| "read-only".into()),
         (about.caution != Caution::None).then(|| "confirmed".into()),

@@ -124,10 +124,12 @@ fn choices(approval: &Approval) -> Markup {
 
 fn proposal(rows: &Rows, task: &Task, author: Option<&str>) -> Markup {
     let own = format!("agent: {}", author.unwrap_or_default());
+    let is_of_books =
+        task.source.as_ref().is_some_and(|source| source.kind == crate::across::matters::SOURCE);
     html! {
         article.card {
             p.facts {
-                span { "Proposed by " bdi { (author.unwrap_or("you")) } }
+                span { "Proposed by " bdi { (author.unwrap_or(if is_of_books { "the books" } else { "you" })) } }
                 @if let Some(who) = task.requested_by.as_ref().filter(|who| **who != own) { span { "on behalf of " bdi { (who) } } }
             }
             h3 { a href={ "/tasks/" (task.number) } { (words::shortened(&task.title, 200)) } }

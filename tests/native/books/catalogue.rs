@@ -114,9 +114,13 @@ fn a_role_binds_every_tool_and_a_viewer_changes_nothing() {
                     "close_period",
                     "reopen_period",
                     "trigger_month_end_close",
+                    "remove_firm",
                 ],
             );
-            if tool.is_read_only() || (role == Role::Member && !needs_admin.contains(&name)) {
+            // These change only what is the user's own.
+            let is_own =
+                ["mark_attention_read", "mark_all_attention_read", "set_plan_proposals"].contains(&name);
+            if tool.is_read_only() || is_own || (role == Role::Member && !needs_admin.contains(&name)) {
                 trial(world, || colleague.ok(name, books.example(name)));
             } else {
                 for dry_run in [false, true] {

@@ -4,6 +4,7 @@ mod amounts;
 mod close;
 mod downloads;
 mod drafts;
+mod firms;
 mod forms;
 mod imports;
 mod links;

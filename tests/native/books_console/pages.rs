@@ -108,7 +108,11 @@ fn each_role_is_shown_only_the_forms_that_it_can_use() {
         pages.flat_map(of_page).collect::<std::collections::BTreeSet<_>>()
     };
     let (viewer, member) = (office.colleague("Vi", "viewer"), office.colleague("Mo", "member"));
-    assert_eq!(Vec::from_iter(tools(&viewer)), ["set_business_member"], "only to leave");
+    assert_eq!(
+        Vec::from_iter(tools(&viewer)),
+        ["set_business_member", "set_plan_proposals"],
+        "only for themselves"
+    );
     assert!(!member.get(&office.at("people")).text.contains("<select"));
     let (of_admin, of_member) = (tools(&office.owner), tools(&member));
     assert_eq!(

@@ -3,7 +3,7 @@
 use super::forms::then;
 use super::prelude::*;
 use super::submit::NEW_ID;
-use super::{home, notices, parts, settings};
+use super::{firm, home, notices, parts, settings};
 use crate::web::console::{Page, View};
 
 const CREATE: &str = "create_business";
@@ -18,6 +18,7 @@ pub fn page(view: &View) -> Result<Page> {
             @if businesses.is_empty() {
                 (empty("Keep a business's books", html! { "Invoices, bills, bank lines and statements, for you and your agents to work on together." }))
             }
+            (firm::list(view))
             ul.tasks { @for business in &businesses {
                 (row(&home(&business.id), &business.name, html! { (business.currency) }, html! { span.tag { (parts::spoken(business.role.as_str())) } }))
             } }
@@ -29,6 +30,7 @@ pub fn page(view: &View) -> Result<Page> {
                     button.primary { "Create business" }
                 }))
             }
+            @if !businesses.is_empty() { (firm::founding(view)) }
         }
     };
     Page::new("Books", body)

@@ -13,6 +13,7 @@ mod document_actions;
 mod document_editor;
 mod documents;
 mod files;
+mod firm;
 mod forms;
 mod import_preview;
 mod imports;
@@ -105,6 +106,9 @@ pub fn home(business: &str) -> String {
 }
 
 pub async fn page(view: &View<'_>, segments: &[&str]) -> Result<Page> {
+    if let [firm::SEGMENT, id] = segments {
+        return firm::page(view, id).await;
+    }
     let [id, rest @ ..] = segments else { return businesses::page(view) };
     let business = view.cx.caller.business(Some(id), Role::Viewer)?;
     let desk = Desk { view, business, cx: Context { workspace: &business.id, ..view.cx } };

@@ -5,9 +5,12 @@ use super::documents;
 use super::prelude::*;
 use crate::books::documents::read::ListDocuments;
 use crate::books::documents::{Form, Party, Status};
+use crate::books::inbox::{Item, Items, ListItems, Topic};
 use crate::books::reports::aging::{Aging, GetSnapshot};
 use crate::books::reports::analytics::{GetOverview, GetTrends, Month};
 use crate::books::reports::snapshots::{Brief, Count, GetBrief};
+
+const MOST_FROM_INBOX: usize = 5;
 
 /// Documents that have posted nothing yet, and what they wait for.
 const WAITING: [(Form, Status, &str); 3] = [
@@ -20,8 +23,11 @@ pub async fn page(desk: &Desk<'_>) -> Result<Sheet> {
     let waiting = WAITING.map(|(form, status, _)| {
         desk.read::<ListDocuments>(json!({ "form": form, "status": status, "limit": 1 }))
     });
-    let (brief, year, trends, receivables, payables, waiting) = try_join!(
+    let of_inbox = |topic| desk.read::<ListItems>(json!({ "topic": topic, "limit": MOST_FROM_INBOX }));
+    let (brief, held, anomalies, year, trends, receivables, payables, waiting) = try_join!(
         desk.read::<GetBrief>(json!({})),
+        of_inbox(Topic::HeldRows),
+        of_inbox(Topic::Anomalies),
         desk.read::<GetOverview>(json!({})),
         desk.read::<GetTrends>(json!({})),
         desk.read::<GetSnapshot>(json!({ "party": Party::Customer })),
@@ -41,7 +47,7 @@ pub async fn page(desk: &Desk<'_>) -> Result<Sheet> {
             (desk.figure(&desk.path("reports/receivables"), "Owed to you", year.receivables_cents))
             (desk.figure(&desk.path("reports/payables"), "You owe", year.payables_cents))
         }
-        (attention(desk, &brief, waiting.iter().map(|listing| listing.total)))
+        (attention(desk, &brief, from_inbox(desk, &held, &anomalies), waiting.iter().map(|listing| listing.total)))
         @if is_blank {
             (first_steps(desk))
         } @else {
@@ -52,7 +58,23 @@ pub async fn page(desk: &Desk<'_>) -> Result<Sheet> {
     Sheet::new(Tab::Overview, "Overview", body)
 }
 
-fn attention(desk: &Desk, brief: &Brief, waiting: impl Iterator<Item = usize>) -> Markup {
+/// Overdue documents are counted from the brief, and so are not listed here.
+fn from_inbox(desk: &Desk, held: &Items, anomalies: &Items) -> Vec<Markup> {
+    let import = |item: &Item| row(&desk.record(&item.entity_id), &item.title, html! {}, html! {});
+    let review = anomalies.listing.items.first().map(|gravest| {
+        let count = anomalies.listing.total;
+        let title = format!("{count} {} to review", if count == 1 { "anomaly" } else { "anomalies" });
+        row(
+            &desk.path("anomalies"),
+            &title,
+            html! { bdi { (words::shortened(&gravest.title, 120)) } },
+            html! {},
+        )
+    });
+    held.listing.items.iter().map(import).chain(review).collect()
+}
+
+fn attention(desk: &Desk, brief: &Brief, inbox: Vec<Markup>, waiting: impl Iterator<Item = usize>) -> Markup {
     let item = |path: String, count: usize, thing: &str, state: &str, total: Cents| {
         let title = format!("{} {state}", words::counted(count, thing));
         (count > 0).then(|| row(&desk.path(&path), &title, html! {}, html! { (desk.money_if_any(total)) }))
@@ -76,7 +98,7 @@ fn attention(desk: &Desk, brief: &Brief, waiting: impl Iterator<Item = usize>) -
     let waiting = WAITING.iter().zip(waiting).map(|((form, status, state), count)| {
         item(list(*form, status.as_str()), count, form.as_str(), state, 0)
     });
-    let items: Vec<_> = urgent.into_iter().chain(waiting).flatten().collect();
+    let items: Vec<_> = urgent.into_iter().flatten().chain(inbox).chain(waiting.flatten()).collect();
     html! { @if !items.is_empty() { section.card { h2 { "Needs attention" } ul.tasks { @for item in items { (item) } } } } }
 }
 

@@ -3,6 +3,7 @@
 use super::prelude::*;
 use crate::books::list::Listing;
 use crate::web::console::actions::back_here;
+use crate::web::pages::Visit;
 
 pub fn date(day: Day) -> String {
     day.in_words()
@@ -81,15 +82,19 @@ impl Desk<'_> {
     }
 
     pub fn paging<T>(&self, listing: &Listing<T>) -> Markup {
-        let (visit, is_later) = (self.view.visit, !self.asked("cursor").is_empty());
-        html! {
-            @if is_later || listing.next_cursor.is_some() {
-                nav.paging.spread aria-label="Paging" {
-                    span.muted { (listing.items.len()) " of " (listing.total) }
-                    span.buttons {
-                        @if is_later { a.button.small href=(back_here(visit, &[("cursor", "")])) { "First page" } }
-                        @if let Some(cursor) = &listing.next_cursor { a.button.small href=(back_here(visit, &[("cursor", cursor)])) { "Next page" } }
-                    }
+        paging(self.view.visit, listing)
+    }
+}
+
+pub fn paging<T>(visit: &Visit, listing: &Listing<T>) -> Markup {
+    let is_later = visit.query.get("cursor").is_some_and(|cursor| !cursor.is_empty());
+    html! {
+        @if is_later || listing.next_cursor.is_some() {
+            nav.paging.spread aria-label="Paging" {
+                span.muted { (listing.items.len()) " of " (listing.total) }
+                span.buttons {
+                    @if is_later { a.button.small href=(back_here(visit, &[("cursor", "")])) { "First page" } }
+                    @if let Some(cursor) = &listing.next_cursor { a.button.small href=(back_here(visit, &[("cursor", cursor)])) { "Next page" } }
                 }
             }
         }

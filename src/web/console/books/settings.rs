@@ -4,6 +4,7 @@ use chrono::Month;
 
 use super::files::EXPORT;
 use super::prelude::*;
+use crate::across::matters;
 use crate::books::business::Business;
 use crate::books::exports::dataset::Dataset;
 
@@ -27,7 +28,8 @@ pub fn basics(fields: &Fields, name: &str, currency: Currency, zone: Zone, fisca
 }
 
 pub async fn details(desk: &Desk<'_>) -> Result<Sheet> {
-    let it = desk.cx.load(Business::query(desk.cx.workspace)).await?;
+    let (it, is_following) =
+        desk.cx.load((Business::query(desk.cx.workspace), matters::is_following(desk.cx))).await?;
     let [address, tax_id, instructions] =
         [&it.address, &it.tax_id, &it.payment_instructions].map(Option::as_deref);
     let body = html! {
@@ -52,6 +54,16 @@ pub async fn details(desk: &Desk<'_>) -> Result<Sheet> {
                 (fact("Fiscal year starts in", Some(month_name(it.fiscal_year_start))))
                 (fact("Address", address)) (fact("Tax ID", tax_id)) (fact("How to pay", instructions))
             }
+        }
+        section.card {
+            div.spread { h2 { "Tasks in your plan" } @if is_following { span.tag.good { "On" } } @else { span.tag { "Off" } } }
+            p.muted {
+                "Each overdue invoice, bill due within 7 days and month to close becomes a proposal in your inbox. Paying or closing completes its task. "
+                "Whoever can read your plan sees numbers and due dates, but no amounts or contacts."
+            }
+            (desk.form(("set_plan_proposals", &[("enabled", &(!is_following).to_string())]), |_| html! {
+                button { @if is_following { "Turn off" } @else { "Turn on" } }
+            }))
         }
         section.card {
             h2 { "Export" }

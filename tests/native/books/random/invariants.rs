@@ -43,6 +43,7 @@ fn balances_equal_the_postings(shop: &Shop, books: &Stored) {
     for (entry, ledger, amount) in books.postings("9999") {
         let (day, id) = (text(&entry["date"]), text(&ledger["id"]));
         posted.add(format!("D{day} {id}"), amount);
+        posted.add(format!("T {id}"), amount);
         posted.add(format!("M{} {id}", day.rsplit_once('-').unwrap().0), amount);
     }
     let rows = "SELECT json_group_array(json_array(period || ' ' || key, accrual)) FROM balances WHERE key IN (SELECT id FROM records)";

@@ -29,6 +29,7 @@ const STEPS: usize = 150;
 #[rustfmt::skip]
 const APART: &[&str] = &[
     "create_business", "set_business_member", "export_dataset",
+    "save_firm", "remove_firm", "mark_attention_read", "mark_all_attention_read",
     "generate_report", "export_customers", "export_vendors",
     "generate_upload_url", "start_background_job", "dismiss_anomaly",
 ];
