@@ -14,8 +14,11 @@ const MOST_DAYS: i64 = 14;
 /// A ledger, and the debits and the credits since that may have cleared what it held.
 type Later = (Ledger, Cents, Cents);
 
+/// The old balances, what came later, and the kinds of old payment that are uncleared.
+type Parts = (Query<[Movements; 1]>, Query<Vec<Later>>, Query<Vec<Kind>>);
+
 /// Give it to any `load`, which answers with those ledgers' names.
-pub struct Clearing((Query<[Movements; 1]>, Query<Vec<Later>>, Query<Vec<Kind>>));
+pub struct Clearing(Parts);
 
 impl Clearing {
     pub fn of(workspace: &str, end: Day) -> Self {

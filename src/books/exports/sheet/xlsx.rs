@@ -1,10 +1,11 @@
 //! A workbook of ECMA-376, with only the parts that a table needs. Text is always a string, and never a formula.
 
-use std::io::{Cursor, Write};
+use std::io::{self, Write};
 
+use flate2::Compression;
+use flate2::write::DeflateEncoder;
 use maud::{Markup, html};
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
+use rawzip::{CompressionMethod, ZipArchiveWriter};
 
 use super::{Cell, Sheet, Style};
 use crate::kernel::prelude::*;
@@ -56,7 +57,7 @@ pub fn render(sheets: &[Sheet]) -> Result<Vec<u8>> {
         Override PartName="/xl/styles.xml" ContentType={ (MEDIA) ".styles+xml" } {}
         @for (number, _) in numbered() { Override PartName={ "/xl/worksheets/sheet" (number) ".xml" } ContentType={ (MEDIA) ".worksheet+xml" } {} }
     } };
-    let workbook = html! { workbook xmlns=(MAIN) xmlns:r=(RELATION) { sheets {
+    let workbook = html! { workbook xmlns=(MAIN) xmlns:r=(RELATION) { bookViews { workbookView {} } sheets {
         @for (number, name) in (1..).zip(tab_names(sheets)) { sheet name=(name) sheetId=(number) r:id={ "rId" (number) } {} }
     } } };
     let tabs = numbered().map(|(number, _)| ("worksheet", format!("worksheets/sheet{number}.xml")));
@@ -67,20 +68,29 @@ pub fn render(sheets: &[Sheet]) -> Result<Vec<u8>> {
         ("xl/_rels/workbook.xml.rels", relationships(tabs.chain([("styles", "styles.xml".into())]))),
         ("xl/styles.xml", styles()),
     ];
-    let write = || -> zip::result::ZipResult<_> {
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
-        for (name, part) in parts {
-            zip.start_file(name, options)?;
-            write!(zip, "{DECLARATION}{}", part.0)?;
-        }
-        for (number, sheet) in numbered() {
-            zip.start_file(format!("xl/worksheets/sheet{number}.xml"), options)?;
-            worksheet(sheet, &mut zip)?;
-        }
-        Ok(zip.finish()?.into_inner())
-    };
-    write().map_err(Error::internal)
+    let mut zip = ZipArchiveWriter::new(Vec::new());
+    for (name, part) in parts {
+        add(&mut zip, name, &|out| out.write_all(part.0.as_bytes())).map_err(Error::internal)?;
+    }
+    for (number, sheet) in numbered() {
+        add(&mut zip, &format!("xl/worksheets/sheet{number}.xml"), &|out| worksheet(sheet, out))
+            .map_err(Error::internal)?;
+    }
+    zip.finish().map_err(Error::internal)
+}
+
+fn add(
+    zip: &mut ZipArchiveWriter<Vec<u8>>,
+    name: &str,
+    xml: &dyn Fn(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), rawzip::Error> {
+    let (mut entry, config) = zip.new_file(name).compression_method(CompressionMethod::DEFLATE).start()?;
+    let mut out = config.wrap(DeflateEncoder::new(&mut entry, Compression::fast()));
+    out.write_all(DECLARATION.as_bytes())?;
+    xml(&mut out)?;
+    let (encoder, descriptor) = out.finish()?;
+    encoder.finish()?;
+    entry.finish(descriptor).map(drop)
 }
 
 fn relationships(targets: impl Iterator<Item = (&'static str, String)>) -> Markup {
@@ -129,7 +139,7 @@ fn styles() -> Markup {
 }
 
 /// A row at a time, since the XML of a long table is many times its compressed size.
-fn worksheet(sheet: &Sheet, out: &mut impl Write) -> std::io::Result<()> {
+fn worksheet(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
     let (currency, count) = (sheet.currency, sheet.heads.len());
     // After the title, the notes and an empty row.
     let head_row = sheet.notes.len() + 3;
@@ -143,7 +153,7 @@ fn worksheet(sheet: &Sheet, out: &mut impl Write) -> std::io::Result<()> {
         sheetViews { sheetView workbookViewId="0" { pane ySplit=(head_row) topLeftCell={ "A" (head_row + 1) } activePane="bottomLeft" state="frozen" {} } }
         cols { @for (number, width) in (1..).zip(sheet.heads.iter().enumerate().map(width)) { col min=(number) max=(number) width=(width) customWidth="1" {} } }
     };
-    write!(out, r#"{DECLARATION}<worksheet xmlns="{MAIN}">{}<sheetData>"#, layout.0)?;
+    write!(out, r#"<worksheet xmlns="{MAIN}">{}<sheetData>"#, layout.0)?;
     let mut write_row = |number: usize, look: Look, cells: &mut dyn Iterator<Item = (&Cell, Value)>| {
         let cells = cells
             .enumerate()

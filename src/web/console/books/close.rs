@@ -1,8 +1,9 @@
 //! The month end: its checklist, the close, and the reports that closes have stored.
 
-use super::jobs;
 use super::prelude::*;
+use super::{documents, jobs};
 use crate::books::close::{Check, Checklist, GetChecklist, Item, ListPackages, Package, PackageStatus};
+use crate::books::documents::Form;
 use crate::books::jobs::{Job, JobStatus, ListJobs};
 use crate::books::periods::ListPeriods;
 use crate::books::span::Span;
@@ -60,33 +61,39 @@ fn progress(desk: &Desk, job: &Job) -> Markup {
     }
 }
 
-/// The page where it is put right.
-fn remedy(desk: &Desk, check: Check, span: Span) -> Option<String> {
-    Some(match check {
-        Check::HeldRows => desk.path("imports"),
-        Check::Uncategorized => desk.path("bank?show=uncategorized"),
-        Check::Drafts => desk.path("invoices?show=draft"),
-        Check::Receipts => desk.path("bank"),
-        Check::Reconciled => desk.path("reconcile"),
-        Check::Clearing => desk.path("accounts"),
-        Check::Anomalies => desk.over("anomalies", span),
-        Check::Adjustments | Check::Verified => return None,
-    })
+/// The pages where it is put right, and the words for each.
+fn remedies(desk: &Desk, check: Check, span: Span) -> Vec<(String, &'static str)> {
+    let drafts = |form: &Form| {
+        let (path, title) = documents::listed(*form);
+        (desk.path(&format!("{path}?show=draft")), title)
+    };
+    match check {
+        Check::HeldRows => vec![(desk.path("imports"), "Decide them")],
+        Check::Uncategorized => vec![(desk.path("bank?show=uncategorized"), "Categorize them")],
+        Check::Drafts => Form::ALL.iter().map(drafts).collect(),
+        Check::Receipts => vec![(desk.path("bank"), "See the bank lines")],
+        Check::Reconciled => vec![(desk.path("reconcile"), "Reconcile them")],
+        Check::Clearing => vec![(desk.path("accounts"), "See the accounts")],
+        Check::Anomalies => vec![(desk.over("anomalies", span), "Review them")],
+        Check::Adjustments | Check::Verified => Vec::new(),
+    }
 }
 
 fn line(desk: &Desk, item: &Item, checklist: &Checklist) -> Markup {
     let span =
         Span { start_date: checklist.period_start.unwrap_or(Day::FIRST), end_date: checklist.period_end };
-    let remedy = remedy(desk, item.name, span).filter(|_| !item.passed);
-    let facts = html! { @if let Some(problem) = &item.problem { bdi { (problem) } @if remedy.is_some() { u { "Put it right" } } } };
-    let result = html! {
-        @if item.passed { span.tag.good { "Done" } } @else if item.blocking { span.tag.overdue { "Blocks" } } @else { span.tag.warning { "To do" } }
-        small { (item.weight) " points" }
-    };
-    html! {
-        @if let Some(path) = remedy { (row(&path, &item.words, facts, result)) }
-        @else { li { div.spread { span { span.title { (item.words) } span.facts { (facts) } } span.trailing { (result) } } } }
-    }
+    html! { li { div.spread {
+        span {
+            span.title { (item.words) }
+            @if let Some(problem) = &item.problem {
+                span.facts { bdi { (problem) } @for (path, words) in remedies(desk, item.name, span) { a href=(path) { (words) } } }
+            }
+        }
+        span.trailing {
+            @if item.passed { span.tag.good { "Done" } } @else if item.blocking { span.tag.overdue { "Blocks" } } @else { span.tag.warning { "To do" } }
+            small { (item.weight) " points" }
+        }
+    } } }
 }
 
 fn closer(desk: &Desk, checklist: &Checklist) -> Markup {

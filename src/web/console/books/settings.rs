@@ -68,7 +68,7 @@ pub async fn details(desk: &Desk<'_>) -> Result<Sheet> {
         section.card {
             h2 { "Export" }
             p.muted { "The whole journal as a Beancount file, which other programs can read and check." }
-            a.button href=(desk.path(EXPORT)) download { "Download the journal" }
+            p { a.button href=(desk.path(EXPORT)) download { "Download the journal" } }
             p.facts.ranges { span { "As CSV" } @for dataset in Dataset::ALL { a href=(desk.csv(*dataset)) { (capitalized(&dataset.words())) } } }
         }
     };
