@@ -117,7 +117,7 @@ fn each_role_is_shown_only_the_forms_that_it_can_use() {
     let (of_admin, of_member) = (tools(&office.owner), tools(&member));
     assert_eq!(
         of_admin.difference(&of_member).collect::<Vec<_>>(),
-        ["close_period", "invite_member", "update_business"]
+        ["close_period", "invite_member", "trigger_month_end_close", "update_business"]
     );
 
     let before = office.shop.world.db.dump();
