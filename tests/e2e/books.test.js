@@ -2,44 +2,17 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import Ajv from "ajv/dist/2020.js";
 import { fillBooks } from "../../scripts/demo/books.ts";
+import { LEGACY, MODERN, official } from "./support/official.js";
 import { NO_LIMITS, startServer, times } from "./support/server.js";
 
 const server = await startServer(NO_LIMITS);
-const MODERN = { versionNegotiation: { mode: { pin: "2026-07-28" } } };
-const LEGACY = { versionNegotiation: { mode: "legacy" } };
 
 async function newcomer(name) {
   return server.client("Claude", {
     user: await server.admin("add-user", { name }),
     areas: ["plan", "books"],
   });
-}
-
-/** It calls only what is listed, and holds every result to its schema. */
-async function official(t, { key }, path, options, transport = {}) {
-  const client = new Client({ name: "test", version: "1.0.0" }, options);
-  const requestInit = { headers: { Authorization: `Bearer ${key}` } };
-  await client.connect(
-    new StreamableHTTPClientTransport(new URL(path, server.url), { requestInit, ...transport }),
-  );
-  t.after(() => client.close());
-  const [ajv, { tools }] = [new Ajv({ strict: true }), await client.listTools()];
-  const call = async (name, args = {}) => {
-    const { inputSchema, outputSchema } = tools.find((tool) => tool.name === name);
-    assert.ok(ajv.validate(inputSchema, args), `${name}: ${ajv.errorsText()}`);
-    const { structuredContent } = await client.callTool({ name, arguments: args });
-    assert.ok(ajv.validate(outputSchema, structuredContent), `${name}: ${ajv.errorsText()}`);
-    return structuredContent;
-  };
-  const ok = async (name, args) => {
-    const result = await call(name, args);
-    assert.equal(result.error, undefined);
-    return result;
-  };
-  return { client, call, ok };
 }
 
 async function openInvoice({ ok }, amount_cents) {

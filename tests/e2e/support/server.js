@@ -70,7 +70,7 @@ export function connect(url, key, path = "/mcp") {
     assert.ok(response.ok, await response.clone().text());
     return response.json();
   };
-  return { key, post, request, call, ok, rest };
+  return { url, key, post, request, call, ok, rest };
 }
 
 export async function until(condition) {
