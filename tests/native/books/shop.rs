@@ -125,13 +125,13 @@ impl Shop {
     pub fn upload(&self, filename: &str, bytes: impl Into<Vec<u8>>) -> Value {
         let mut upload =
             self.ok("generate_upload_url", json!({ "filename": filename, "business_id": self.id }));
-        let reply = self.world.request("PUT", &text(&upload["upload_url"])[BASE.len()..], &[], bytes);
+        let reply = self.world.request("PUT", text(&upload["upload_url"]).trim_start_matches(BASE), &[], bytes);
         assert_eq!(reply.status, 200, "{}", reply.text);
         upload["s3_key"].take()
     }
 
     pub fn download(&self, url: &Value) -> Reply {
-        self.world.request("GET", &text(url)[BASE.len()..], &[], "")
+        self.world.request("GET", text(url).trim_start_matches(BASE), &[], "")
     }
 
     /// Lets the job that a call started run, and gives it as it then stands.

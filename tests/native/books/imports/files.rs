@@ -4,7 +4,7 @@ use super::*;
 
 fn link(client: &Client) -> (String, Value) {
     let mut upload = client.ok("generate_upload_url", json!({ "filename": "jan.csv" }));
-    (text(&upload["upload_url"])[BASE.len()..].into(), upload["s3_key"].take())
+    (text(&upload["upload_url"]).trim_start_matches(BASE).into(), upload["s3_key"].take())
 }
 
 fn stored(world: &World) -> usize {
