@@ -125,3 +125,12 @@ fn a_device_that_signs_out_or_is_gone_gets_nothing_more() {
         assert_eq!((rung(&world, DAY).len(), world.db.count("listeners")), (0, 0));
     }
 }
+
+#[test]
+fn the_books_proposals_ring_once_for_all_that_come_together() {
+    let shop = crate::books::shop::Shop::new();
+    subscribed(&shop.world);
+    shop.invoice(&shop.customer("Acme"), "2027-01-05", 5000);
+    shop.ok("set_plan_proposals", json!({ "enabled": true }));
+    assert_eq!(rung(&shop.world, HOUR), ["03-10T12:00 Fern Studio proposes 2 tasks"]);
+}
