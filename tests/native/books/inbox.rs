@@ -122,3 +122,14 @@ fn held_rows_need_attention_and_a_finished_job_is_a_notification() {
     shop.world.pass(30 * DAY);
     assert_eq!(shop.ok("list_notifications", json!({}))["total"], 1);
 }
+
+/// Two overdue invoices and two finished jobs, whatever else the books hold.
+pub fn furnish_lists(shop: &Shop) {
+    shop.world.pass(DAY);
+    let (customer, today) = (shop.customer("Late"), shop.ok("get_business_info", json!({}))["today"].take());
+    for _ in 0..2 {
+        shop.invoice_with(&customer, text(&today), with(&items(100, None), json!({ "due_date": today })));
+        shop.job("start_background_job", json!({ "kind": "anomalies" }));
+    }
+    shop.world.pass(DAY);
+}

@@ -23,6 +23,7 @@ fn the_pages_of_every_list_hold_each_item_once() {
     let mut run = Run::new(200, World::new().keeper(json!({})));
     (0..200).for_each(|_| drop(run.step()));
     let shop = &run.shop;
+    super::inbox::furnish_lists(shop);
     // Rows are held only until the run decides them.
     shop.line("2030-01-05", -1000);
     let held = "Date,Description,Amount\n2030-01-05,Tea,-1.000\n2030-01-06,Bus,-1.000";
