@@ -8,6 +8,7 @@ import { EXPORTS } from "./exports.ts";
 import { INBOX, surveyFirm } from "./firm.ts";
 import { IMPORT_ROWS } from "./imports.ts";
 import { booksTool } from "./keeper.ts";
+import { MATCHING_CHANGES, MATCHING_READS } from "./matching.ts";
 import { ACROSS, type BooksRow, CHANGES, READS, SELDOM } from "./rows.ts";
 import { seed } from "./seed.ts";
 
@@ -18,6 +19,8 @@ const PAGES = [
   "",
   "search?query=customer+10",
   ...LISTS.split(" "),
+  "matches",
+  "rules",
   ...REPORTS.map((name) => `reports/${name}`),
 ];
 
@@ -39,6 +42,7 @@ export async function* surveyBooks(folder: string, postings: number): AsyncGener
     }
   }
   yield* each(READS, 150);
+  yield* each(MATCHING_READS);
   yield* each(ACROSS, undefined, booksTool);
   const [invoice] = (await books.call("list_invoices", { limit: 1 })).items;
   for (const path of [...PAGES, "records/{invoice}", "records/{invoice}/print"]) {
@@ -48,6 +52,7 @@ export async function* surveyBooks(folder: string, postings: number): AsyncGener
   yield* each(INBOX);
   yield* each(CHANGES);
   yield* each(IMPORT_ROWS);
+  yield* each(MATCHING_CHANGES);
   yield* each(SELDOM, 2);
   yield* each(EXPORTS, 2);
   yield time("revoke_auto_approval", async () => {

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::formats::table::NamedRow;
 use super::prelude::*;
 use crate::kernel::input::{Arguments, Spelling};
 use crate::kernel::teaching::TeachingError;
@@ -18,17 +19,24 @@ pub type Rows<T> = List<Row<T>, 200, 1>;
 pub struct Row<T> {
     #[schemars(with = "T")]
     given: Value,
+    /// Its number, if it is from a file, and why it cannot be used.
+    #[serde(skip)]
+    in_file: Option<(u32, Option<&'static str>)>,
     #[serde(skip)]
     read_as: PhantomData<T>,
 }
 
 impl<T> From<Value> for Row<T> {
     fn from(given: Value) -> Self {
-        Self { given, read_as: PhantomData }
+        Self { given, in_file: None, read_as: PhantomData }
     }
 }
 
 impl<T: DeserializeOwned> Row<T> {
+    pub fn in_file(row: NamedRow, given: Value) -> Self {
+        Self { given, in_file: Some((row.number(), row.fault())), read_as: PhantomData }
+    }
+
     /// A look ahead, to know what to load for it.
     pub fn peek(&self, spelling: Spelling) -> Option<T> {
         Arguments::from(self.given.clone()).spelled(spelling).read().ok()
@@ -48,6 +56,8 @@ pub struct Batch<T> {
 #[derive(Serialize)]
 struct Failure {
     index: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    row: Option<u32>,
     #[serde(flatten)]
     error: TeachingError,
 }
@@ -61,16 +71,18 @@ impl<T: Serialize> Batch<T> {
     ) -> Result<Self> {
         let (mut items, mut failed, mut first) = (Vec::new(), Vec::new(), None);
         for (index, row) in rows.0.into_iter().enumerate() {
-            match Arguments::from(row.given)
-                .spelled(books.spelling)
-                .read()
-                .and_then(|row| books.attempt(|books| apply(books, row)))
-            {
+            let (number, fault) = row.in_file.unzip();
+            let read = match fault.flatten() {
+                Some(fault) => Err(Reason::ValidationError.error(fault)),
+                None => Arguments::from(row.given).spelled(books.spelling).read(),
+            };
+            match read.and_then(|row| books.attempt(|books| apply(books, row))) {
                 Ok(item) => items.push(item),
                 Err(fault) if fault.code == Code::Internal => return Err(fault),
                 Err(error) => {
-                    failed.push(Failure { index, error: error.taught() });
-                    first.get_or_insert(error.within(format_args!("items[{index}]")));
+                    failed.push(Failure { index, row: number, error: error.taught() });
+                    let place = number.map_or(format!("items[{index}]"), |number| format!("Row {number}"));
+                    first.get_or_insert(error.within(place));
                 }
             }
         }

@@ -312,6 +312,11 @@ impl<'a> Books<'a> {
         self.put(&self.business.clone())
     }
 
+    /// Says more of the record that was just put, in the audit trail and in any confirmation.
+    pub fn add_to_label(&mut self, words: &str) {
+        self.edits.versions.last_mut().into_iter().for_each(|version| version.label += words);
+    }
+
     /// Marks the record that was just put as bookkeeping of ours.
     pub fn quietly(&mut self) {
         self.edits.versions.last_mut().into_iter().for_each(|version| version.is_quiet = true);

@@ -137,8 +137,9 @@ impl Records<'_> {
         } else {
             sql!("SELECT count(*)").then(from.clone())
         };
-        let (beyond, order) =
-            if matches!(self.kind, Kind::Customer | Kind::Vendor) { (">", "") } else { ("<", "DESC") };
+        let is_dated =
+            !matches!(self.kind, Kind::Customer | Kind::Vendor | Kind::BankRule | Kind::CounterpartyDefault);
+        let (beyond, order) = if is_dated { ("<", "DESC") } else { (">", "") };
         let rest =
             paging.after.as_ref().map(|(sort, id)| sql!(format!("(sort, id) {beyond} (?, ?)"), sort, id));
         let rows = sql!(format!("SELECT '[' || json_array(sort, id) || ',' || {select} || ']'"))

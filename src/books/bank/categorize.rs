@@ -1,7 +1,7 @@
 //! Saying what a bank line was for, without counting anything twice.
 
 use super::line::{Allocation, Line, Use};
-use crate::books::documents::payment::{self, CLEARS_WITHIN_DAYS, Payment};
+use crate::books::documents::payment::{self, Payment};
 use crate::books::documents::{Document, Link};
 use crate::books::journal::balances::tax_keys;
 use crate::books::money::Rate;
@@ -16,15 +16,36 @@ pub struct Categorize {
     /// Percent, included in the amount
     tax_rate: Option<Rate>,
     /// They must add up to the line
-    splits: Option<List<Split, 200, 1>>,
+    splits: Option<Splits>,
     /// If the line's own date is closed
     posting_date: Option<Day>,
     allow_duplicate: Option<bool>,
 }
 
+pub type Splits = List<Split, 200, 1>;
+
+impl Categorize {
+    /// For another tool that splits a line.
+    pub fn split(
+        transaction_id: Id,
+        splits: Splits,
+        posting_date: Option<Day>,
+        allow_duplicate: Option<bool>,
+    ) -> Self {
+        Self {
+            transaction_id,
+            ledger_id: None,
+            tax_rate: None,
+            splits: Some(splits),
+            posting_date,
+            allow_duplicate,
+        }
+    }
+}
+
 /// One ledger, invoice, bill or refunded credit
 #[derive(Deserialize, JsonSchema)]
-struct Split {
+pub struct Split {
     /// Money in is positive
     amount_cents: Signed,
     ledger_id: Option<LedgerRef>,
@@ -38,24 +59,7 @@ impl Edit for Categorize {
     type Output = Line;
 
     fn also_needs(&self, workspace: &str) -> Vec<Sql> {
-        let of_line = |value: &str| {
-            sql!(format!("SELECT {value}")).then(record::with_id(workspace, &self.transaction_id)).nested()
-        };
-        let near = sql!("status = 'uncleared' AND sort BETWEEN")
-            .then(of_line(&format!("date(sort, '-{CLEARS_WITHIN_DAYS} days')")))
-            .then(sql!("AND"))
-            .then(of_line(&format!("date(sort, '+{CLEARS_WITHIN_DAYS} days')")));
-        let size = || of_line("abs(doc ->> 'amount_cents')");
-        let uncleared = record::among(workspace, "records_by_status", &payment::KINDS).and([near]);
-        let equal = record::among(workspace, "records_open", &[Kind::Invoice, Kind::Bill]).and([sql!(
-            "open_until = ? AND amount =",
-            Day::LAST
-        )
-        .then(size())]);
-        vec![
-            sql!("SELECT id").then(uncleared),
-            sql!("SELECT * FROM").then(sql!("SELECT id").then(equal).limit(3).nested()),
-        ]
+        possible_doubles(workspace, &self.transaction_id)
     }
 
     fn apply(self, books: &mut Books) -> Result<Line> {
@@ -133,6 +137,22 @@ impl Split {
     }
 }
 
+/// Queries for the payments and the documents that the line may be for.
+pub fn possible_doubles(workspace: &str, line_id: &str) -> Vec<Sql> {
+    let of_line =
+        |value: &str| sql!(format!("SELECT {value}")).then(record::with_id(workspace, line_id)).nested();
+    let uncleared = payment::uncleared_around(workspace, of_line("sort"), of_line("sort"));
+    let equal = record::among(workspace, "records_open", &[Kind::Invoice, Kind::Bill]).and([sql!(
+        "open_until = ? AND amount =",
+        Day::LAST
+    )
+    .then(of_line("abs(doc ->> 'amount_cents')"))]);
+    vec![
+        sql!("SELECT id").then(uncleared),
+        sql!("SELECT * FROM").then(sql!("SELECT id").then(equal).limit(3).nested()),
+    ]
+}
+
 fn look_for_double_counts(books: &mut Books, line: &Line, allowed: Option<bool>) -> Result<()> {
     let amount = line.unlinked();
     for payment in books.at_hand::<Payment>(&payment::KINDS)? {
@@ -186,6 +206,7 @@ pub fn file(
     if other_account.as_ref() == Some(&line.ledger_id) {
         return Err(Reason::ValidationError.error("A transfer goes to another account than the line's own."));
     }
+    books.does_work_of("categorize_transaction");
     let ledger = destination(&books.chart, given, tax_rate)?;
     if ledger.is_uncategorized() {
         return Ok(());

@@ -5,6 +5,7 @@ pub mod categorize;
 mod edit;
 pub mod line;
 pub mod read;
+pub mod rounds;
 
 use super::prelude::*;
 use super::record;
@@ -17,7 +18,7 @@ pub const TOOLS: &[Tool] = &[
     read::<accounts::ListAccounts>(About::reads(HERE, "list_bank_accounts", "Bank accounts and cards, each with its ledger_id and balance.")),
     read::<accounts::GetBalances>(About::reads(HERE, "get_bank_balances", "How much money is in each bank account and owed on each card, by the books, with totals.")),
     read::<read::ListLines>(About::reads(HERE, "list_transactions", "Bank and card lines, newest first. Money in is positive.").by_default()),
-    read::<read::GetLine>(About::reads(HERE, "get_transaction", "One bank line, with its categories and links, and lines that may be the other half of a transfer.").by_default()),
+    read::<read::GetLine>(About::reads(HERE, "get_transaction", "One bank line, with its categories and links, downloads of its receipts, and lines that may be the other half of a transfer.").by_default()),
     write::<categorize::Categorize>(About::writes(HERE, "categorize_transaction", "Puts a bank line in one ledger, or splits it, replacing its categories. For a transfer or a card repayment, name the other account. If it pays an invoice or a bill, link it instead.").by_default()),
     write::<edit::Annotate>(About::writes(HERE, "update_transaction", "Sets a bank line's counterparty, notes or tags. Its amount and date never change.").by_default()),
     write::<edit::Mark>(About::writes(HERE, "mark_reviewed", "Marks bank lines as reviewed, or clears the mark.").spelled(&[("flag", Fixed("reviewed"))]).caution(Caution::None)),

@@ -2,6 +2,7 @@ use super::IS_OPPOSITE;
 use super::line::{BriefLine, Line, LineStatus};
 use crate::books::list::Records;
 use crate::books::prelude::*;
+use crate::books::receipts::{self, ReceiptLink};
 use crate::books::record::Lookup;
 
 #[derive(Deserialize, JsonSchema)]
@@ -69,6 +70,8 @@ pub struct LineDetail {
     pub line: Line,
     /// Equal and opposite lines of other accounts within five days.
     pub transfer_candidates: Vec<BriefLine>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    receipt_links: Vec<ReceiptLink>,
 }
 
 impl Read for GetLine {
@@ -84,7 +87,7 @@ impl Read for GetLine {
             &*self.transaction_id
         );
         let lookup = Lookup { kind: Kind::Transaction, id: &self.transaction_id };
-        let (line, transfer_candidates) = lookup.load(cx, "doc", opposites.limit(5).all()).await?;
-        Ok(LineDetail { line, transfer_candidates })
+        let (line, transfer_candidates): (Line, _) = lookup.load(cx, "doc", opposites.limit(5).all()).await?;
+        Ok(LineDetail { receipt_links: receipts::links(cx, &line.receipts)?, line, transfer_candidates })
     }
 }

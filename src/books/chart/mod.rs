@@ -184,6 +184,12 @@ impl<'de> Deserialize<'de> for LedgerRef {
     }
 }
 
+impl Serialize for LedgerRef {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.0)
+    }
+}
+
 inline_schema!([] LedgerRef, |_| { "type": "string", "description": "Id or code" });
 
 /// Models often send a code as a number.

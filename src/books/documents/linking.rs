@@ -117,26 +117,26 @@ fn check_direction(document: &Document, money_in: Cents) -> Result<()> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Excess {
+pub enum Excess {
     Uncategorized,
     Credit,
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct LinkPayment {
-    form: Form,
-    document_id: Id,
-    transaction_id: Id,
+    pub form: Form,
+    pub document_id: Id,
+    pub transaction_id: Id,
     /// What it settles. Default all that the line and the balance allow
-    amount_cents: Option<Amount>,
+    pub amount_cents: Option<Amount>,
     /// What the bank or processor kept
-    fee_cents: Option<Unsigned>,
+    pub fee_cents: Option<Unsigned>,
     /// Where any excess goes. Default uncategorized
-    overpayment: Option<Excess>,
+    pub overpayment: Option<Excess>,
     /// Which marked payment it clears, if several wait
-    payment_id: Option<Id>,
+    pub payment_id: Option<Id>,
     /// If the line's own date is closed
-    posting_date: Option<Day>,
+    pub posting_date: Option<Day>,
 }
 
 impl Edit for LinkPayment {

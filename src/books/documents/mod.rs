@@ -17,7 +17,7 @@ mod unlinking;
 
 pub use document::{CreditReason, Document, Status};
 pub use form::{Form, KINDS, Party};
-pub use linking::Link;
+pub use linking::{Excess, Link, LinkPayment};
 pub use settlement::{Settlement, Settling};
 pub use tools::TOOLS;
 

@@ -58,14 +58,17 @@ impl Awaited {
     }
 }
 
-/// `FROM` the payments that wait for a bank line dated in the span.
-pub fn uncleared_around(workspace: &str, span: Span) -> Sql {
-    let near = sql!(
-        format!("sort BETWEEN date(?, '-{CLEARS_WITHIN_DAYS} days') AND ?"),
-        span.start_date,
-        span.end_date.plus(CLEARS_WITHIN_DAYS).unwrap_or(Day::LAST)
-    );
-    record::among(workspace, "records_by_status", &KINDS).and([sql!("status = 'uncleared'"), near])
+/// `FROM` the payments that wait for a bank line.
+pub fn uncleared(workspace: &str) -> Sql {
+    record::among(workspace, "records_by_status", &KINDS).and([sql!("status = 'uncleared'")])
+}
+
+/// The same, for lines dated from one day to another. Each is an expression.
+pub fn uncleared_around(workspace: &str, first: Sql, last: Sql) -> Sql {
+    let moved = |day: Sql, days: i64| sql!("date(").then(day).then(sql!(format!(", '{days} days')")));
+    let latest = sql!("coalesce(").then(moved(last, CLEARS_WITHIN_DAYS)).then(sql!(", ?)", Day::LAST));
+    uncleared(workspace)
+        .and([sql!("sort BETWEEN").then(moved(first, -CLEARS_WITHIN_DAYS)).then(sql!("AND")).then(latest)])
 }
 
 impl Payment {

@@ -32,4 +32,7 @@ kinds! {
     BankImport(crate::books::imports::Posting),
     Background(super::Chore),
     UndoImport(crate::books::imports::Undoing),
+    Matching(crate::books::bank::rounds::Rounds<crate::books::matching::Matching>),
+    Recoding(crate::books::bank::rounds::Rounds<crate::books::rules::Recoding>),
+    Renaming(crate::books::bank::rounds::Rounds<crate::books::rules::Renaming>),
 }

@@ -4,15 +4,16 @@ use std::collections::{BTreeSet, HashMap};
 use std::vec::IntoIter;
 
 use super::Filing;
-use super::bank_rule::BankRule;
+
+use super::bank_rule::{self, BankRule};
 use super::counterparty::Counterparty;
 use super::default::CounterpartyDefault;
-use crate::books::bank::categorize::{destination, file, is_result};
+use super::doubts::{DoubtQueries, Doubts};
+use super::merchant::records_for;
+use crate::books::bank::categorize::{destination, file};
 use crate::books::bank::line::{Line, merchant_key};
-use crate::books::documents::Form;
-use crate::books::documents::payment::{self, Awaited, CLEARS_WITHIN_DAYS, Payment};
 use crate::books::prelude::*;
-use crate::books::record;
+
 use crate::kernel::db::Rows;
 
 /// What is known of a line before it is made.
@@ -38,18 +39,13 @@ pub struct Filer {
     /// These two are by merchant key.
     defaults: HashMap<String, CounterpartyDefault>,
     names: HashMap<String, String>,
-    /// By date.
-    awaited: Vec<Awaited>,
-    /// The earliest issue date of the open documents that a line of each amount would settle exactly.
-    open: HashMap<Cents, Day>,
+    doubts: Doubts,
 }
 
 type All<T> = Query<Vec<T>>;
 
 /// Give it to `Books::load`, which answers with the `Filer`.
-pub struct FilerQueries(
-    (All<BankRule>, All<CounterpartyDefault>, All<Counterparty>, All<Payment>, All<(Form, Cents, Day)>),
-);
+pub struct FilerQueries((All<BankRule>, All<CounterpartyDefault>, All<Counterparty>, DoubtQueries));
 
 impl Queries for FilerQueries {
     type Output = Filer;
@@ -59,10 +55,8 @@ impl Queries for FilerQueries {
     }
 
     fn decode(self, results: &mut IntoIter<Rows>) -> Result<Filer> {
-        let (mut rules, defaults, counterparties, payments, open) = self.0.decode(results)?;
-        rules.sort_by(|left, right| (left.priority, &left.id).cmp(&(right.priority, &right.id)));
-        let mut awaited: Vec<_> = payments.iter().map(Payment::awaited).collect();
-        awaited.sort_by_key(|it| it.date);
+        let (mut rules, defaults, counterparties, doubts) = self.0.decode(results)?;
+        rules.retain(|rule| rule.active);
         Ok(Filer {
             rules: rules
                 .into_iter()
@@ -70,8 +64,7 @@ impl Queries for FilerQueries {
                 .collect(),
             defaults: defaults.into_iter().map(|it| (it.counterparty.clone(), it)).collect(),
             names: counterparties.into_iter().map(|it| (it.counterparty, it.name)).collect(),
-            awaited,
-            open: open.into_iter().map(|(form, amount, issued)| (amount * form.sign(), issued)).collect(),
+            doubts: Doubts::new(doubts),
         })
     }
 }
@@ -92,28 +85,14 @@ impl Filer {
             span = Span { start_date: span.start_date.min(date), end_date: span.end_date.max(date) };
         }
         let merchants = sql!("SELECT value FROM json_each(?)", Param::list(merchants));
-        let keyed = |kind, keys: Sql| {
-            record::among(workspace, "records_by_key", &[kind]).and([sql!("key IN").then(keys.nested())])
-        };
-        let counterparties = keyed(Kind::Counterparty, merchants.clone());
+        let counterparties = records_for(workspace, Kind::Counterparty, merchants.clone());
         let and_names = Sql::union([merchants, sql!("SELECT sort").then(counterparties.clone())]);
-        let rules =
-            record::among(workspace, "records_by_status", &[Kind::BankRule]).and([sql!("status = 'active'")]);
-        let open = record::among(workspace, "records_open", &[Kind::Invoice, Kind::Bill]).and([sql!(
-            "open_until = ? AND amount IN (SELECT value FROM json_each(?))",
-            Day::LAST,
-            Param::list(sizes)
-        )]);
         let docs = |from| sql!("SELECT doc").then(from);
         FilerQueries((
-            docs(rules).all(),
-            docs(keyed(Kind::CounterpartyDefault, and_names)).all(),
+            bank_rule::all(workspace),
+            docs(records_for(workspace, Kind::CounterpartyDefault, and_names)).all(),
             docs(counterparties).all(),
-            docs(payment::uncleared_around(workspace, span)).all(),
-            sql!("SELECT json_array(kind, amount, min(sort))")
-                .then(open)
-                .then(sql!("GROUP BY kind, amount"))
-                .all(),
+            Doubts::queries(workspace, span, sql!("SELECT value FROM json_each(?)", Param::list(sizes))),
         ))
     }
 
@@ -132,12 +111,12 @@ impl Filer {
         let Ok(ledger) = destination(&books.chart, &given, *tax_rate) else {
             return Ok(Filed::Withheld("the ledger of its rule can no longer be used"));
         };
-        if let Some(doubt) = self.doubt(ledger, line) {
+        if let Some(doubt) = self.doubts.about(line, ledger) {
             return Ok(Filed::Withheld(doubt));
         }
         file(books, line, &given, *tax_rate, line.amount_cents, line.date)?;
         line.allocations.iter_mut().for_each(|it| it.rule_id = Some(rule_id.clone()));
-        books.does_work_of("categorize_transaction");
+
         Ok(Filed::Categorized)
     }
 
@@ -150,19 +129,5 @@ impl Filer {
             .chain(defaults.map(|it| (&it.id, &it.filing)))
             // A rule for transfers to an account is not for that account's own lines.
             .find(|(_, filing)| filing.ledger_id != line.ledger_id)
-    }
-
-    /// Why the line might count twice in this ledger. A person would be refused or warned, but no one is asked here.
-    pub(super) fn doubt(&self, ledger: &Ledger, line: &Line) -> Option<&'static str> {
-        if !is_result(ledger) {
-            return None;
-        }
-        let is_ahead = |day: Day| day.days_since(line.date) > CLEARS_WITHIN_DAYS;
-        let past = self.awaited.partition_point(|it| line.date.days_since(it.date) > CLEARS_WITHIN_DAYS);
-        if self.awaited.iter().skip(past).take_while(|it| !is_ahead(it.date)).any(|it| it.is_like(line)) {
-            return Some("it looks like a payment that was marked by hand");
-        }
-        let pays = self.open.get(&line.unlinked()).is_some_and(|issued| !is_ahead(*issued));
-        pays.then_some("an invoice or a bill is open for this very amount")
     }
 }

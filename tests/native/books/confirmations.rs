@@ -5,7 +5,7 @@ use crate::mcp::modern;
 use crate::support::*;
 
 /// A call from a client that can show forms. Gives the whole JSON-RPC reply.
-fn asking(client: &Client, tool: &str, arguments: &Value, more: Value) -> Value {
+pub fn asking(client: &Client, tool: &str, arguments: &Value, more: Value) -> Value {
     let meta = json!({
         "io.modelcontextprotocol/protocolVersion": "2026-07-28",
         "io.modelcontextprotocol/clientCapabilities": { "elicitation": {} },
@@ -27,7 +27,7 @@ fn yes(asked: &Value) -> Value {
     answer(asked, "accept", json!({ "confirm": true }))
 }
 
-fn question(asked: &Value) -> &Value {
+pub fn question(asked: &Value) -> &Value {
     assert_eq!(asked["result"]["resultType"], "input_required", "{asked}");
     &asked["result"]["inputRequests"]["approve"]["params"]
 }

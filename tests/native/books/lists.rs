@@ -34,10 +34,15 @@ fn the_pages_of_every_list_hold_each_item_once() {
         shop.job("trigger_month_end_close", json!({ "period_end": end, "force": true, "reason": "Filed" }));
         shop.job("generate_report", json!({ "report_type": "tax", "format": "csv" }));
     }
+    super::rules::stock(shop);
+    (0..2).for_each(|_| drop(shop.invoice(&shop.customer("Late"), "2030-01-05", 1000)));
     let lists = daybook::books::TOOLS.iter().copied().flatten().map(|tool| tool.about.name);
     let lists = lists.filter(|name| name.starts_with("list_") && *name != "list_my_businesses");
     let others = [
         ("get_general_ledger", json!({})),
+        ("get_bulk_suggested_matches", json!({})),
+        ("search_counterparty_registry", json!({})),
+        ("export_counterparty_audit", json!({})),
         ("get_activity_feed", json!({})),
         ("get_user_activity", json!({})),
         ("get_entity_audit_trail", json!({ "entity_id": shop.id })),

@@ -8,6 +8,7 @@ mod firms;
 mod forms;
 mod imports;
 mod links;
+mod matching;
 mod oversight;
 mod pages;
 mod people;

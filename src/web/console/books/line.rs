@@ -2,19 +2,21 @@
 
 use super::bank::{amount, categories, name_of};
 use super::prelude::*;
-use super::{document_actions, documents};
+use super::{document_actions, documents, matches, receipts};
 use crate::books::bank::line::BriefLine;
 use crate::books::bank::line::{Allocation, Line, LineStatus, Use};
 use crate::books::bank::read::GetLine;
 use crate::books::business::Business;
 use crate::books::documents::read::{ListDocuments, awaiting_bank};
 use crate::books::documents::{Document, Form};
+use crate::books::matching::read::OfLine;
 
 pub async fn page(desk: &Desk<'_>, line: Line) -> Result<Sheet> {
     let (workspace, form) =
         (desk.cx.workspace, if line.amount_cents > 0 { Form::Invoice } else { Form::Bill });
-    let (detail, unpaid, (chart, business, marked)) = try_join!(
+    let (detail, suggested, unpaid, (chart, business, marked)) = try_join!(
         desk.read::<GetLine>(json!({ "transaction_id": line.id })),
+        desk.read::<OfLine>(json!({ "transaction_id": line.id, "limit": 5 })),
         desk.read::<ListDocuments>(json!({ "form": form, "unpaid": true, "limit": 200 })),
         desk.cx.load((Chart::query(workspace), Business::query(workspace), awaiting_bank(workspace, form))),
     )?;
@@ -39,13 +41,18 @@ pub async fn page(desk: &Desk<'_>, line: Line) -> Result<Sheet> {
         dl.details { (fact("Counterparty", line.counterparty.as_ref())) (fact("Notes", line.notes.as_ref())) }
         @if !line.allocations.is_empty() { section.card { h2 { "What it was for" } ul.tasks { @for part in &line.allocations { (allocation(desk, &chart, part)) } } } }
         @if is_live && line.unlinked() != 0 {
+            @if !suggested.items.is_empty() {
+                section.card { h2 { "Suggested matches" } (matches::of_line(desk, (&line.id, editing.is_closed), &suggested.items)) }
+            }
             @if !detail.transfer_candidates.is_empty() {
                 section.card { h2 { "Is it a transfer?" } ul.tasks { @for other in &detail.transfer_candidates { (editing.transfer(other)) } } }
             }
             (editing.categorize())
         }
+        (receipts::card(desk, line))
         div.actions {
             @if is_live && line.unlinked() != 0 { (editing.link(form, linkable)) (editing.split()) }
+            (receipts::actions(desk, line))
             @let annotate = ("update_transaction", this.as_slice());
             (desk.fold("Add a note", annotate, desk.editor(annotate, |fields| html! {
                 (fields.input("text", "Counterparty", "counterparty", line.counterparty.as_deref().unwrap_or_default()))

@@ -20,6 +20,7 @@ mod imports;
 mod jobs;
 mod journal;
 mod line;
+mod matches;
 mod navigation;
 mod notices;
 mod numbers;
@@ -27,8 +28,10 @@ mod overview;
 mod paper;
 mod parts;
 mod people;
+mod receipts;
 mod records;
 mod reports;
+mod rules;
 mod settings;
 mod statements;
 mod submit;
@@ -137,6 +140,8 @@ impl Desk<'_> {
             (["imports"], ..) => imports::page(self).await,
             (["imports", "new"], ..) => import_preview::page(self).await,
             (["jobs", id], ..) => jobs::page(self, id).await,
+            (["matches"], ..) => matches::page(self).await,
+            (["rules"], ..) => rules::page(self).await,
             (["search"], ..) => records::search(self).await,
             (["records", id, rest @ ..], ..) => records::page(self, id, rest).await,
             (["reports", name], ..) => reports::page(self, name).await,

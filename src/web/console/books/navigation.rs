@@ -22,7 +22,9 @@ impl Tab {
         };
         match self {
             Self::Overview | Self::Elsewhere => Vec::new(),
-            Self::Bank => owned(&[("bank", "Lines"), ("imports", "Import")]),
+            Self::Bank => {
+                owned(&[("bank", "Lines"), ("imports", "Import"), ("matches", "Matches"), ("rules", "Rules")])
+            }
             Self::Trade(party) => owned(&[
                 documents::listed(party.debt()),
                 documents::listed(party.credit()),

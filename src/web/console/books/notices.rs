@@ -67,10 +67,14 @@ fn confirmation(tool: &str) -> &'static str {
 
         _ if tool == "mark_bill_received" => "Received, and posted to the books.",
         _ if tool.ends_with("_paid") => "The payment is recorded.",
+        _ if tool == "trigger_payment_matching" => "The uncategorized lines are checked.",
+        _ if tool == "accept_payment_suggestion" => "Linked.",
         "create" => "Added.",
         "generate" => "Uploaded. Nothing is imported until you confirm.",
         "trigger" => "Started.",
         "resolve" => "Decided.",
+        "attach" => "Attached.",
+        "remove" => "Removed.",
         "finalize" | "issue" => "Issued, and posted to the books.",
         "approve" => "Approved. It posts when you mark it received.",
         "categorize" => "Categorized.",
@@ -83,6 +87,7 @@ fn confirmation(tool: &str) -> &'static str {
         "write" => "Written off.",
         "close" => "Closed.",
         "reopen" => "Reopened.",
+        "reject" => "Rejected.",
         "withdraw" => "Withdrawn.",
         _ => "Saved.",
     }

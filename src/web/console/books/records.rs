@@ -28,6 +28,10 @@ pub async fn page(desk: &Desk<'_>, id: &str, rest: &[&str]) -> Result<Sheet> {
         (Kind::JournalEntry, []) => journal::entry(desk, id).await,
         (Kind::Transaction, []) => line::page(desk, found.read()?).await,
         (Kind::Customer | Kind::Vendor, []) => contacts::page(desk, &found.read()?).await,
+        (Kind::BankRule, []) => super::rules::rule(desk, &found.read()?).await,
+        (Kind::CounterpartyDefault, []) => super::rules::default(desk, &found.read()?).await,
+        (Kind::Counterparty, []) => super::rules::page(desk).await,
+        (Kind::Suggestion, []) => super::matches::page(desk).await,
         (Kind::Customer, ["statement"]) => paper::statement(desk, &found.read()?).await,
         (Kind::InvoicePayment | Kind::BillPayment | Kind::Refund, []) => {
             document::payment(desk, &found.read()?)

@@ -20,13 +20,13 @@ pub const OPERATIONS: &[Operation] = &[
 const PAYMENTS: [&str; 3] = ["invoice_payment", "bill_payment", "refund"];
 
 /// What of a line is in a category or in none. Nothing, if the line cannot change.
-fn unlinked(line: &Value) -> i64 {
+pub fn unlinked(line: &Value) -> i64 {
     let linked = list(&line["allocations"]).iter().filter(|it| it["type"] != "category");
     let rest = cents(&line["amount_cents"]) - linked.map(|it| cents(&it["amount_cents"])).sum::<i64>();
     if line["status"] == "void" { 0 } else { rest }
 }
 
-fn free_line<'a>(c: &mut Chooser<'a>) -> Option<&'a Value> {
+pub fn free_line<'a>(c: &mut Chooser<'a>) -> Option<&'a Value> {
     c.record(&["transaction"], |it| unlinked(it) != 0)
 }
 
@@ -34,7 +34,7 @@ pub fn account<'a>(c: &mut Chooser<'a>) -> Option<&'a Value> {
     c.record(&["ledger"], |it| it["account"].is_object()).map(|it| &it["code"])
 }
 
-fn on_line(c: &mut Chooser, line: &Value, more: Value) -> Value {
+pub fn on_line(c: &mut Chooser, line: &Value, more: Value) -> Value {
     with(&json!({ "transaction_id": line["id"], "posting_date": c.posting_date(line) }), more)
 }
 
@@ -73,7 +73,7 @@ fn transfer(c: &mut Chooser) -> Call {
 }
 
 /// Any mix of documents and ledgers, in either direction.
-fn split(c: &mut Chooser) -> Call {
+pub fn split(c: &mut Chooser) -> Call {
     let (line, mut splits) = (free_line(c)?, Vec::new());
     for _ in 0..c.random.u8(1..4) {
         let (document, is_income) = (c.record(&FORMS, has_balance).filter(|_| c.chance(60)), c.chance(50));

@@ -8,6 +8,7 @@ mod documents;
 mod imports;
 mod invariants;
 mod ledger;
+mod matching;
 mod oracle;
 mod stored;
 
@@ -74,8 +75,14 @@ impl Run {
     }
 
     fn choose(&mut self) -> (String, Value) {
-        let operations =
-            [documents::OPERATIONS, banking::OPERATIONS, ledger::OPERATIONS, imports::OPERATIONS].concat();
+        let operations = [
+            documents::OPERATIONS,
+            banking::OPERATIONS,
+            ledger::OPERATIONS,
+            matching::OPERATIONS,
+            imports::OPERATIONS,
+        ]
+        .concat();
         let weighted: Vec<_> = operations.iter().flat_map(|(weight, it)| (0..*weight).map(|_| *it)).collect();
         let made =
             self.calls.iter().filter_map(|call| Some(call.split_once(' ')?.0.to_owned())).collect::<Vec<_>>();

@@ -1,0 +1,60 @@
+//! Whether a category would count a line's money twice. A person who chooses one is refused or warned, but no one
+//! looks at what a rule does, so it leaves such a line alone.
+
+use std::collections::HashMap;
+
+use crate::books::bank::categorize::is_result;
+use crate::books::bank::line::Line;
+use crate::books::documents::Form;
+use crate::books::documents::payment::{self, Awaited, CLEARS_WITHIN_DAYS, Payment};
+use crate::books::prelude::*;
+use crate::books::record;
+
+pub struct Doubts {
+    /// By date.
+    awaited: Vec<Awaited>,
+    /// The earliest issue date of the open documents that a line of each amount would settle exactly.
+    open: HashMap<Cents, Day>,
+}
+
+type Owed = (Form, Cents, Day);
+
+pub type DoubtQueries = (Query<Vec<Payment>>, Query<Vec<Owed>>);
+
+impl Doubts {
+    /// For lines dated in the span. `sizes` is a query for their amounts, without signs.
+    pub fn queries(workspace: &str, span: Span, sizes: Sql) -> DoubtQueries {
+        let uncleared =
+            payment::uncleared_around(workspace, sql!("?", span.start_date), sql!("?", span.end_date));
+        let open = record::among(workspace, "records_open", &[Kind::Invoice, Kind::Bill]).and([sql!(
+            "open_until = ? AND amount IN",
+            Day::LAST
+        )
+        .then(sizes.nested())]);
+        let earliest =
+            sql!("SELECT json_array(kind, amount, min(sort))").then(open).then(sql!("GROUP BY kind, amount"));
+        (sql!("SELECT doc").then(uncleared).all(), earliest.all())
+    }
+
+    pub fn new((payments, open): (Vec<Payment>, Vec<Owed>)) -> Self {
+        let mut awaited: Vec<_> = payments.iter().map(Payment::awaited).collect();
+        awaited.sort_by_key(|it| it.date);
+        Self {
+            awaited,
+            open: open.into_iter().map(|(form, amount, issued)| (amount * form.sign(), issued)).collect(),
+        }
+    }
+
+    pub fn about(&self, line: &Line, ledger: &Ledger) -> Option<&'static str> {
+        if !is_result(ledger) {
+            return None;
+        }
+        let is_ahead = |day: Day| day.days_since(line.date) > CLEARS_WITHIN_DAYS;
+        let past = self.awaited.partition_point(|it| line.date.days_since(it.date) > CLEARS_WITHIN_DAYS);
+        if self.awaited.iter().skip(past).take_while(|it| !is_ahead(it.date)).any(|it| it.is_like(line)) {
+            return Some("it looks like a payment that was marked by hand");
+        }
+        let pays = self.open.get(&line.unlinked()).is_some_and(|issued| !is_ahead(*issued));
+        pays.then_some("an invoice or a bill is open for this very amount")
+    }
+}
