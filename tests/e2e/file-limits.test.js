@@ -63,7 +63,7 @@ const workbook = (sheet) => ({
 test("a file past a limit, a zip bomb and an entity bomb are refused within 64 MB", async () => {
   const { upload_url } = await client.ok("generate_upload_url", { filename: "huge.csv" });
   const huge = await fetch(upload_url, { method: "PUT", body: Buffer.alloc((10 << 20) + 1, "a") });
-  assert.deepEqual([huge.status, await huge.text()], [413, "A file must be at most 10 MB."]);
+  assert.deepEqual([huge.status, await huge.text()], [413, "A file must be at most 10 MB.\n"]);
 
   const bomb = workbook(`<row><c t="inlineStr"><is><t>${"a".repeat(200 << 20)}</t></is></c></row>`);
   const entities = Array.from({ length: 12 }, (_, n) => `<!ENTITY e${n + 1} "${`&e${n};`.repeat(10)}">`).join(

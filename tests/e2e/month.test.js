@@ -8,7 +8,7 @@ import { PHONE, press, signedInDevice } from "./support/browser.js";
 import { finished, IMPORT, upload } from "./support/files.js";
 import { inspect } from "./support/inspect.js";
 import { MODERN, official } from "./support/official.js";
-import { NO_LIMITS, startServer } from "./support/server.js";
+import { NO_LIMITS, startServer, until } from "./support/server.js";
 
 const server = await startServer(NO_LIMITS);
 
@@ -170,4 +170,16 @@ test("in the browser", async () => {
   await page.getByRole("link", { name: "Bo & Co" }).click();
   await see("€1,841.00");
   await inspect(page, "month-firm");
+});
+
+test("an overdue invoice becomes a task by itself, and paying it completes that", async () => {
+  const { user, client, invoice_id } = await setUp("Cy");
+  const owner = await server.client("Scripts", { user, kind: "cli", areas: ["plan", "books"] });
+  await owner.ok("set_plan_proposals", { enabled: true });
+  const task = async () => (await owner.ok("search", { query: "INV-0001" })).results.find(({ url }) => url.includes("/tasks/"));
+  await until(task);
+  const taskId = `#${(await task()).url.split("/").at(-1)}`;
+  await owner.ok("accept_proposal", { taskId });
+  await client.ok("mark_invoice_paid", { invoice_id });
+  await until(async () => (await owner.ok("get_task", { taskId })).task.status === "done");
 });
