@@ -17,6 +17,8 @@ const BUSINESSES: [&str; 3] = ["list_my_businesses", "find_business", "get_busin
 /// What it takes to book a document and link its payment.
 const BOOKING: [&str; 4] = ["list_ledgers", "list_transactions", "get_transaction", "unlink_payment"];
 
+const JOBS: [&str; 2] = ["get_job_status", "list_jobs"];
+
 impl Profile {
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|profile| profile.as_str() == name && !name.is_empty())
@@ -71,13 +73,13 @@ impl Profile {
         match self {
             Self::Default | Self::All => true,
             Self::Plan | Self::Personal => false,
-            Self::Core => matches!(category, Discovery | Snapshots),
+            Self::Core => matches!(category, Discovery | Snapshots) || JOBS.contains(&name),
             Self::Sales => category == Receivables || is_shared(&["vendor"]),
             Self::Purchases => category == Payables || is_shared(&["customer", "credit_memo"]),
             Self::Reports => {
                 matches!(category, Statements | Snapshots | Analytics | Ledger | Banking | Exports)
             }
-            Self::Writes => !tool.is_read_only(),
+            Self::Writes => !tool.is_read_only() || JOBS.contains(&name),
             Self::OrderToCash => {
                 matches!(name, "list_customers" | "list_invoices" | "get_invoice" | "create_invoice")
             }
