@@ -11,6 +11,7 @@ import { booksTool } from "./keeper.ts";
 import { MATCHING_CHANGES, MATCHING_READS } from "./matching.ts";
 import { ACROSS, type BooksRow, CHANGES, READS, SELDOM } from "./rows.ts";
 import { seed } from "./seed.ts";
+import { UPLOAD_ROWS } from "./uploads.ts";
 
 const REPORTS = ["profit", "balance-sheet", "cash-flow", "trial-balance", "tax", "receivables", "payables"];
 const LISTS =
@@ -53,6 +54,7 @@ export async function* surveyBooks(folder: string, postings: number): AsyncGener
   yield* each(CHANGES);
   yield* each(IMPORT_ROWS);
   yield* each(MATCHING_CHANGES);
+  yield* each(UPLOAD_ROWS);
   yield* each(SELDOM, 2);
   yield* each(EXPORTS, 2);
   yield time("revoke_auto_approval", async () => {

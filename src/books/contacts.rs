@@ -136,7 +136,7 @@ impl From<Email> for String {
 type TermsDays = Whole<0, 3650>;
 
 #[derive(Deserialize, JsonSchema)]
-struct Create {
+pub struct Create {
     party: Party,
     name: Name,
     email: Option<Email>,

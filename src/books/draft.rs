@@ -283,6 +283,11 @@ impl<'a> Books<'a> {
         self.ids_where(|found, known| found == kind && known == Some(&key))
     }
 
+    /// The kind, the folded name or number and the id of each record that was loaded with one.
+    pub fn keyed(&self) -> impl Iterator<Item = (Kind, &str, &str)> {
+        self.loaded.values().filter_map(|row| Some((row.kind, row.key.as_deref()?, row.id.as_str())))
+    }
+
     /// Those that have, or had when they were loaded, this name or number.
     pub fn namesakes<T: Record>(&self, kind: Kind, key: &str) -> Result<Vec<T>> {
         self.ids_keyed(kind, key).iter().map(|id| self.get(kind, id)).collect()
@@ -366,6 +371,15 @@ impl<'a> Books<'a> {
 
     /// Leaves no trace if it fails. It must not change the chart.
     pub fn attempt<T>(&mut self, edit: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.kept_if(Result::is_ok, edit)
+    }
+
+    /// Leaves no trace at all.
+    pub fn rehearse<T>(&mut self, edit: impl FnOnce(&mut Self) -> T) -> T {
+        self.kept_if(|_| false, edit)
+    }
+
+    fn kept_if<T>(&mut self, is_kept: impl FnOnce(&T) -> bool, edit: impl FnOnce(&mut Self) -> T) -> T {
         let Edits { versions, entries, tallies, effects, warnings, notes, extras } = &self.edits;
         let lengths = (
             versions.len(),
@@ -377,7 +391,8 @@ impl<'a> Books<'a> {
             extras.len(),
         );
         let business = self.business.clone();
-        edit(self).inspect_err(|_| {
+        let outcome = edit(self);
+        if !is_kept(&outcome) {
             let Edits { versions, entries, tallies, effects, warnings, notes, extras } = &mut self.edits;
             versions.truncate(lengths.0);
             entries.truncate(lengths.1);
@@ -387,7 +402,8 @@ impl<'a> Books<'a> {
             notes.truncate(lengths.5);
             extras.truncate(lengths.6);
             self.business = business;
-        })
+        }
+        outcome
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod credits;
 mod document;
-mod drafting;
+pub mod drafting;
 mod form;
 mod lifecycle;
 mod linking;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::grid::Grid;
 use super::statement::Format;
-use super::{delimited, xlsx};
+use super::{delimited, limits, xlsx};
 use crate::kernel::files;
 use crate::kernel::prelude::*;
 
@@ -45,6 +45,9 @@ impl<'a> Content<'a> {
             return Err(unsupported(what));
         }
         let mut text = files::text_of(bytes, None);
+        if text.len() > limits::MOST_TEXT_BYTES {
+            return Err(limits::too_much_text());
+        }
         if let Cow::Owned(text) = &mut text {
             text.shrink_to_fit();
         }

@@ -55,10 +55,11 @@ fn each_field(text: &str, separator: u8, visit: &mut dyn FnMut(Field) -> Result<
 /// Whether a stray quote has made one field of what follows it.
 fn runs_on(raw: &[u8], separator: u8) -> bool {
     let field = raw.strip_suffix(&[separator]).unwrap_or(raw).trim_ascii_end();
-    let is_closed = |inside: &[u8]| inside.ends_with(b"\"");
-    field.strip_prefix(b"\"").is_some_and(|inside| {
-        !is_closed(inside) && (!inside.contains(&b'"') || inside.iter().any(|it| matches!(it, b'\r' | b'\n')))
-    })
+    let Some(inside) = field.strip_prefix(b"\"") else { return false };
+    let is_doubled = |text: &[u8]| text.split(|it| *it != b'"').all(|quotes| quotes.len() % 2 == 0);
+    let is_sound = inside.strip_suffix(b"\"").is_some_and(is_doubled);
+    // Within one line, as in `"Joe" Ltd`, a stray quote loses nothing.
+    !is_sound && (!inside.contains(&b'"') || inside.iter().any(|it| matches!(it, b'\r' | b'\n')))
 }
 
 /// The right separator splits most rows, splits them alike, and leaves a date by itself.

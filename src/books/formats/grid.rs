@@ -1,6 +1,8 @@
 //! The filled cells of a sheet, packed so that memory follows what is in them.
 
-use super::limits::{self, MOST_CELLS, MOST_COLUMNS, MOST_OTHER_ROWS, MOST_ROWS, MOST_TEXT_BYTES};
+use super::limits::{
+    self, MOST_CELLS, MOST_COLUMNS, MOST_OTHER_ROWS, MOST_ROWS, MOST_ROWS_IN_ALL, MOST_TEXT_BYTES,
+};
 use crate::kernel::prelude::*;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,16 +34,20 @@ pub struct Grid {
     text: String,
     cells: Vec<Packed>,
     rows: Vec<Extent>,
-    /// The cells and the bytes of the file's earlier sheets.
-    taken: (usize, usize),
+    /// The rows, the cells and the bytes of the file's earlier sheets.
+    taken: (usize, usize, usize),
 }
 
-/// Makes room by quarters, where doubling would leave megabytes unused.
-pub fn append(all: &mut String, text: &str) {
-    if all.capacity() - all.len() < text.len() {
-        all.reserve_exact(text.len().max(all.len() / 4).max(4096));
+/// A large text grows once more, to the limit, since each move holds two copies of it.
+pub fn append(all: &mut String, text: &str) -> Result<()> {
+    if all.len() + text.len() > MOST_TEXT_BYTES {
+        return Err(limits::too_much_text());
+    }
+    if all.len() + text.len() > all.capacity().max(MOST_TEXT_BYTES / 4) {
+        all.reserve_exact(MOST_TEXT_BYTES - all.len());
     }
     all.push_str(text);
+    Ok(())
 }
 
 impl Grid {
@@ -49,8 +55,8 @@ impl Grid {
         Self { name, is_1904, taken: earlier.map(Self::size).unwrap_or_default(), ..Self::default() }
     }
 
-    fn size(&self) -> (usize, usize) {
-        (self.taken.0 + self.cells.len(), self.taken.1 + self.text.len())
+    fn size(&self) -> (usize, usize, usize) {
+        (self.taken.0 + self.rows.len(), self.taken.1 + self.cells.len(), self.taken.2 + self.text.len())
     }
 
     /// Cells come row by row, from the left.
@@ -70,9 +76,12 @@ impl Grid {
         }
         match self.size() {
             _ if self.rows.len() > MOST_ROWS + MOST_OTHER_ROWS => return Err(limits::too_many_rows()),
-            (MOST_CELLS.., _) => return Err(limits::too_many_cells()),
-            (_, bytes) if bytes + text.len() > MOST_TEXT_BYTES => return Err(limits::too_much_text()),
-            _ => append(&mut self.text, text),
+            (rows, ..) if rows > MOST_ROWS_IN_ALL => {
+                return Err(limits::exceeded("100,000 rows in all its sheets"));
+            }
+            (_, MOST_CELLS.., _) => return Err(limits::too_many_cells()),
+            (.., bytes) if bytes + text.len() > MOST_TEXT_BYTES => return Err(limits::too_much_text()),
+            _ => append(&mut self.text, text)?,
         }
         self.cells.push(Packed { end: self.text.len() as u32, column, is_number });
         Ok(())

@@ -5,11 +5,13 @@ use crate::kernel::prelude::*;
 pub const MOST_ROWS: usize = 20_000;
 /// For a title, a header and totals.
 pub const MOST_OTHER_ROWS: usize = 100;
+/// In all sheets together.
+pub const MOST_ROWS_IN_ALL: usize = 100_000;
 pub const MOST_COLUMNS: usize = 256;
 /// Filled ones, in all sheets together.
 pub const MOST_CELLS: usize = 1_000_000;
 pub const MOST_CELL_BYTES: usize = 128 << 10;
-/// Of all cells together.
+/// Of the file once decoded, and of all its cells together.
 pub const MOST_TEXT_BYTES: usize = 12 << 20;
 pub const MOST_UNZIPPED_BYTES: u64 = 50 << 20;
 
@@ -27,7 +29,7 @@ pub fn too_many_cells() -> Error {
 }
 
 pub fn too_much_text() -> Error {
-    exceeded(format_args!("{} MB of text in its cells", MOST_TEXT_BYTES >> 20))
+    exceeded(format_args!("{} MB of text", MOST_TEXT_BYTES >> 20))
 }
 
 pub fn damaged(how: impl std::fmt::Display) -> Error {

@@ -16,7 +16,7 @@ pub mod question;
 mod sheet;
 pub mod statement;
 pub mod table;
-mod words;
+pub mod words;
 mod xlsx;
 mod xml;
 

@@ -1,10 +1,10 @@
 //! Amounts as files write them. The decimal mark is chosen once for a file, and no float is involved.
 
-use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 use super::grid::Cell;
 use super::question::{Choice, Doubt};
+use super::words::decomposed;
 use crate::books::money::{Cents, MOST};
 use crate::kernel::prelude::*;
 
@@ -69,7 +69,7 @@ pub struct WrittenNumber {
 
 impl WrittenNumber {
     pub fn of(cell: Cell) -> Option<Self> {
-        if cell.text.len() > 70 {
+        if cell.text.len() > 70 || !cell.text.contains(char::is_numeric) {
             return None;
         }
         let plain = |letter| match letter {
@@ -78,7 +78,7 @@ impl WrittenNumber {
             '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' => None,
             _ => Some(letter),
         };
-        let text: String = cell.text.nfkc().filter_map(plain).collect();
+        let text: String = decomposed(cell.text).chars().filter_map(plain).collect();
         let is_digit = |it: char| it.is_ascii_digit();
         let (before, rest) = text.split_at_checked(text.find(is_digit)?)?;
         let (digits, after) = rest.split_at_checked(rest.rfind(is_digit)? + 1)?;

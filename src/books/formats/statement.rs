@@ -84,9 +84,8 @@ impl Reading {
         }
         let mut parts: Vec<String> = Vec::new();
         for text in texts.iter().map(|it| one_line(it)).filter(|it| !it.is_empty()) {
-            // A name is often a memo cut short.
-            parts.retain(|part| !text.starts_with(part.as_str()));
-            if !parts.iter().any(|part| part.starts_with(&text)) {
+            parts.retain(|part| !repeats(&text, part));
+            if !parts.iter().any(|part| repeats(part, &text)) {
                 parts.push(text);
             }
         }
@@ -105,12 +104,18 @@ impl Reading {
     }
 }
 
+/// A name is often its memo's start, or its end.
+fn repeats(text: &str, part: &str) -> bool {
+    text.starts_with(part) || text.strip_suffix(part).is_some_and(|it| !it.ends_with(char::is_alphanumeric))
+}
+
 pub(super) const MOST_DESCRIBED: usize = 500;
 
 pub(super) fn one_line(text: &str) -> String {
     let words = text.split(|it: char| it.is_whitespace() || it.is_control()).filter(|it| !it.is_empty());
     let letters = words.flat_map(|word| [' '].into_iter().chain(word.chars())).skip(1);
-    letters.take(MOST_DESCRIBED).nfc().collect()
+    let letters = letters.take(MOST_DESCRIBED);
+    if text.is_ascii() { letters.collect() } else { letters.nfc().collect() }
 }
 
 /// Whether more of the days fall than rise.

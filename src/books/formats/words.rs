@@ -1,13 +1,15 @@
 //! The words of files, in the main European languages. Lists are in their `key` form, with `|` between.
 
+use std::borrow::Cow;
+
 use unicode_normalization::UnicodeNormalization;
 
 use crate::kernel::prelude::*;
 
 /// Small letters and digits without accents, with one space between words. Only a text's start counts.
 pub fn key(text: &str) -> String {
-    let mut key = String::new();
-    for letter in fold(&cut(text, 100)).nfkd().filter(|it| !('\u{300}'..='\u{36f}').contains(it)) {
+    let (mut key, folded) = (String::with_capacity(text.len().min(100)), fold(&cut(text, 100)));
+    for letter in decomposed(&folded).chars().filter(|it| !('\u{300}'..='\u{36f}').contains(it)) {
         match letter {
             'ł' => key.push('l'),
             'ø' => key.push('o'),
@@ -21,16 +23,22 @@ pub fn key(text: &str) -> String {
     key
 }
 
+/// With accents apart from their letters, and wide digits and no-break spaces as plain ones.
+pub(super) fn decomposed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfkd().collect() }
+}
+
 #[derive(Clone, Copy)]
 pub struct Words(pub &'static str);
 
 impl Words {
     pub fn rank(self, key: &str) -> Option<usize> {
-        self.0.split('|').position(|word| word == key)
+        // The search is much the quicker, and nearly always fails.
+        self.0.contains(key).then(|| self.0.split('|').position(|word| word == key))?
     }
 
     pub fn has(self, key: &str) -> bool {
-        self.rank(key).is_some()
+        !key.is_empty() && self.rank(key).is_some()
     }
 
     /// Whether the key's first words are one of these.
@@ -42,11 +50,20 @@ impl Words {
     }
 }
 
-pub const OUT: Words = Words(
+/// -1 for a debit, which at a bank is money out, and 1 for a credit.
+pub fn direction(text: &str) -> Option<i64> {
+    match (text, key(text)) {
+        ("-", _) => Some(-1),
+        ("+", _) => Some(1),
+        (_, key) => OUT.has(&key).then_some(-1).or(IN.has(&key).then_some(1)),
+    }
+}
+
+const OUT: Words = Words(
     "debit|d|dr|db|dbit|out|withdrawal|money out|paid out|soll|s|belastung|ausgang|af|debet|debito|cargo|\
      addebito|dare|uscita|obciazenie",
 );
-pub const IN: Words = Words(
+const IN: Words = Words(
     "credit|c|cr|crdt|in|deposit|money in|paid in|haben|h|gutschrift|eingang|bij|kredit|credito|abono|\
      accredito|avere|entrata|uznanie",
 );
@@ -61,8 +78,9 @@ pub const NEVER_BOOKED: Words = Words(
 );
 pub const TOTAL: Words = Words(
     "total|totals|subtotal|sub total|grand total|sum|summe|gesamt|gesamtsumme|totaux|totale|totali|totales|\
-     totaal|totalt|summa|suma|razem|i alt|yhteensa|balance|saldo|solde|kontostand",
+     totaal|totalt|summa|suma|razem|i alt|yhteensa",
 );
+pub const BALANCE: Words = Words("balance|saldo|solde|kontostand");
 pub const OPENING: Words = Words(
     "opening balance|beginning balance|starting balance|previous balance|balance brought forward|brought forward|\
      balance forward|anfangssaldo|anfangsbestand|alter kontostand|alter saldo|solde initial|solde precedent|\

@@ -42,7 +42,7 @@ pub fn walk(source: &mut dyn BufRead, visit: &mut dyn FnMut(&str, Node) -> Resul
         if reader.get_ref().limit() == 0 || text.len() > MOST_CELL_BYTES {
             return Err(exceeded(format_args!("{} KB in one value", MOST_CELL_BYTES >> 10)));
         }
-        match event.map_err(|error| damaged(excerpt(&error.to_string())))? {
+        match event.map_err(unreadable)? {
             Event::Start(tag) => {
                 if path.len() + tag.name().as_ref().len() > MOST_PATH_BYTES {
                     return Err(damaged("its XML is nested too deeply"));
@@ -70,6 +70,13 @@ pub fn walk(source: &mut dyn BufRead, visit: &mut dyn FnMut(&str, Node) -> Resul
             Event::Eof => return Err(damaged("it ends too early")),
             _ => {}
         }
+    }
+}
+
+fn unreadable(error: quick_xml::Error) -> Error {
+    match error {
+        quick_xml::Error::Io(_) => damaged("a part does not unzip to the size and checksum that it declares"),
+        _ => damaged(excerpt(&error.to_string())),
     }
 }
 

@@ -29,6 +29,7 @@ macro_rules! kinds {
 kinds! {
     Report(crate::books::exports::stored::Rendering),
     Close(crate::books::close::Closing),
+    Upload(crate::books::uploads::Saving),
     BankImport(crate::books::imports::Posting),
     Background(super::Chore),
     UndoImport(crate::books::imports::Undoing),

@@ -2,7 +2,7 @@
 
 pub mod balances;
 pub mod general_ledger;
-mod manual;
+pub mod manual;
 mod opening;
 pub mod read;
 pub mod verify;

@@ -26,6 +26,7 @@ fn the_pages_of_every_list_hold_each_item_once() {
     super::inbox::furnish_lists(shop);
     // Rows are held only until the run decides them.
     shop.line("2030-01-05", -1000);
+    shop.line("2030-02-05", 700);
     let held = "Date,Description,Amount\n2030-01-05,Tea,-1.000\n2030-01-06,Bus,-1.000";
     shop.job(IMPORT, json!({ "ledger_id": "1000", "content": held, "mapping": { "decimal_mark": "." } }));
     // With every month open, there are blockers too.
@@ -36,6 +37,10 @@ fn the_pages_of_every_list_hold_each_item_once() {
     }
     super::rules::stock(shop);
     (0..2).for_each(|_| drop(shop.invoice(&shop.customer("Late"), "2030-01-05", 1000)));
+    // Active namesakes are an anomaly.
+    for name in ["Oak", "Oak", "Ash", "Ash"] {
+        shop.vendor(name);
+    }
     let lists = daybook::books::TOOLS.iter().copied().flatten().map(|tool| tool.about.name);
     let lists = lists.filter(|name| name.starts_with("list_") && *name != "list_my_businesses");
     let others = [

@@ -125,7 +125,8 @@ impl Shop {
     pub fn upload(&self, filename: &str, bytes: impl Into<Vec<u8>>) -> Value {
         let mut upload =
             self.ok("generate_upload_url", json!({ "filename": filename, "business_id": self.id }));
-        let reply = self.world.request("PUT", text(&upload["upload_url"]).trim_start_matches(BASE), &[], bytes);
+        let reply =
+            self.world.request("PUT", text(&upload["upload_url"]).trim_start_matches(BASE), &[], bytes);
         assert_eq!(reply.status, 200, "{}", reply.text);
         upload["s3_key"].take()
     }

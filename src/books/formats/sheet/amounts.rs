@@ -1,9 +1,10 @@
 //! A row's amount, with money in positive, from however the sheet signs it.
 
-use super::columns::{Columns, direction};
+use super::columns::Columns;
 use crate::books::formats::grid::{Cell, GridRow};
 use crate::books::formats::mapping::{DecimalMark, Role};
 use crate::books::formats::numbers::{WrittenNumber, read_amount};
+use crate::books::formats::words::direction;
 use crate::books::money::{Cents, MOST};
 use crate::kernel::prelude::*;
 

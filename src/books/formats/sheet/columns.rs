@@ -10,20 +10,11 @@ use crate::books::formats::mapping::{DecimalMark, Mapping, NONE, Role};
 use crate::books::formats::numbers::{WrittenNumber, is_unit_of, read_amount};
 use crate::books::formats::question::{Choice, Doubt};
 use crate::books::formats::statement::FileColumn;
-use crate::books::formats::words::{IN, OUT, key};
+use crate::books::formats::words::direction;
 use crate::kernel::prelude::*;
 
 /// How many rows show what a column holds.
 const SAMPLED: usize = 200;
-
-/// -1 for money out and 1 for money in.
-pub fn direction(text: &str) -> Option<i64> {
-    match (text, key(text)) {
-        ("-", _) => Some(-1),
-        ("+", _) => Some(1),
-        (_, key) => OUT.has(&key).then_some(-1).or(IN.has(&key).then_some(1)),
-    }
-}
 
 pub struct Columns<'a> {
     pub layout: &'a Layout<'a>,

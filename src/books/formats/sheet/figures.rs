@@ -3,13 +3,13 @@
 use super::amounts::Amounts;
 use super::balances::{self, Agreement, Break, Step};
 use super::layout::is_date;
-use super::rows::{Kind, stated_balance};
+use super::rows::{Kind, is_sum, stated_balance};
 use crate::books::formats::dates::{DateFormat, read_day};
 use crate::books::formats::grid::GridRow;
 use crate::books::formats::mapping::{NONE, Role, Sign};
 use crate::books::formats::question::{Choice, Doubt};
 use crate::books::formats::statement::{Balance, Reading, Row, is_newest_first, mismatch};
-use crate::books::formats::words::{TOTAL, key};
+use crate::books::formats::words::key;
 use crate::books::money::Cents;
 use crate::kernel::prelude::*;
 
@@ -83,7 +83,7 @@ impl<'a> Reader<'a> {
     }
 
     fn is_note(&self, row: GridRow<'a>) -> bool {
-        self.amounts.columns.texts(row).iter().any(|it| TOTAL.begin(&key(it)))
+        self.amounts.columns.texts(row).iter().any(|it| is_sum(&key(it)))
     }
 
     /// A last row that is the sum of the others, and has no date or calls itself a total.

@@ -5,12 +5,14 @@ use crate::books::formats::dates::WrittenDate;
 use crate::books::formats::grid::{Cell, Grid, GridRow};
 use crate::books::formats::limits::MOST_OTHER_ROWS;
 use crate::books::formats::mapping::{Mapping, NONE, Role};
-use crate::books::formats::numbers::WrittenNumber;
+use crate::books::formats::numbers::{WrittenNumber, is_unit_of};
 use crate::books::formats::statement::{FileColumn, Wanted};
 use crate::books::formats::words::key;
 use crate::kernel::prelude::*;
 
 const SAMPLES: usize = 3;
+/// How many of a row's cells show whether it is the header.
+const MOST_NAMED: usize = 64;
 
 pub struct Layout<'a> {
     pub grid: &'a Grid,
@@ -33,7 +35,8 @@ pub fn is_date(cell: Cell) -> bool {
 
 /// How many roles the row names, if a date and an amount are among them.
 fn roles_named(row: GridRow, wanted: &Wanted) -> Option<usize> {
-    let headers: Vec<_> = row.texts().map(|it| (key(it), Header::of(it, wanted.currency))).collect();
+    let headers: Vec<_> =
+        row.texts().take(MOST_NAMED).map(|it| (key(it), Header::of(it, wanted.currency))).collect();
     let is_named = |role: Role| {
         let mapped = [wanted.given, wanted.saved].map(|it| it.and_then(|it| it.column(role)));
         let mapped: Vec<_> =
@@ -125,6 +128,16 @@ impl<'a> Layout<'a> {
         // A header may lack a name for a last column of text. A number there is more likely half of an amount.
         let is_text = |cell: Cell| WrittenNumber::of(cell).is_none();
         if self.cells(header.width).all(is_text) { usual.max(header.width) } else { header.width }
+    }
+
+    /// The currency that a row above the table states, if it is not this one.
+    pub fn foreign_above(&self, currency: Currency) -> Option<String> {
+        self.above.iter().take(MOST_OTHER_ROWS).find_map(|row| {
+            let mut parts =
+                row.texts().flat_map(|it| it.split(':')).map(str::trim).filter(|it| !it.is_empty());
+            Header::of(parts.next()?, currency).rank(Role::Currency)?;
+            parts.next().filter(|it| is_unit_of(it, currency) == Some(false)).map(Into::into)
+        })
     }
 
     pub fn columns(&self) -> Vec<FileColumn> {

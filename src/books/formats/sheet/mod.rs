@@ -127,7 +127,8 @@ impl<'a> Work<'a> {
         let in_rows =
             kinds.iter().find_map(|it| if let Kind::Foreign(unit) = &it.1 { Some(unit) } else { None });
         let in_all_rows = in_rows.filter(|_| kinds.iter().all(|it| it.1 != Kind::Transaction));
-        let foreign = headers.filter_map(|it| it.foreign.as_ref()).chain(in_all_rows).next();
+        let stated = self.columns.layout.foreign_above(self.wanted.currency);
+        let foreign = headers.filter_map(|it| it.foreign.as_ref()).chain(in_all_rows).chain(&stated).next();
         foreign.map_or(Ok(()), |unit| Err(in_other_currency(unit, self.wanted.currency)))
     }
 

@@ -7,7 +7,7 @@ use crate::books::formats::grid::{Cell, GridRow, OVERFLOW};
 use crate::books::formats::mapping::Role;
 use crate::books::formats::numbers::{WrittenNumber, is_unit_of, other_currency};
 use crate::books::formats::statement::Reading;
-use crate::books::formats::words::{CLOSING, NEVER_BOOKED, OPENING, PENDING, TOTAL, key};
+use crate::books::formats::words::{BALANCE, CLOSING, NEVER_BOOKED, OPENING, PENDING, TOTAL, key};
 use crate::kernel::prelude::*;
 
 pub const MONEY: [Role; 3] = [Role::Amount, Role::Debit, Role::Credit];
@@ -20,6 +20,10 @@ pub enum Kind {
     /// In this currency.
     Foreign(String),
     Other(Reading),
+}
+
+pub fn is_sum(key: &str) -> bool {
+    TOTAL.begin(key) || BALANCE.begin(key)
 }
 
 /// Whether one of the texts says that the row states a balance.
@@ -64,8 +68,8 @@ impl<'a> Columns<'a> {
         let has_figure = self.money(row).any(|it| it.text.contains(char::is_numeric));
         // A shop may be called Total, so in a description that word must stand alone.
         let is_total = |(column, cell): (usize, Cell)| match key(cell.text) {
-            key if Some(column) == self.get(Role::Date) || !has_figure => TOTAL.begin(&key),
-            key => date.is_empty() && (TOTAL.has(&key) || TOTAL.begin(&key) && self.is_last(row)),
+            key if Some(column) == self.get(Role::Date) || !has_figure => is_sum(&key),
+            key => date.is_empty() && (TOTAL.has(&key) || is_sum(&key) && self.is_last(row)),
         };
         match () {
             () if !is_dated && row.cells().any(is_total) => skipped("It is a total."),

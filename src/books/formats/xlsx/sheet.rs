@@ -6,7 +6,7 @@ use super::package::Package;
 use super::styles::Shown;
 use crate::books::formats::dates::from_serial;
 use crate::books::formats::grid::{Cell, Grid, append};
-use crate::books::formats::limits::{self, MOST_CELL_BYTES, MOST_CELLS, MOST_TEXT_BYTES, damaged};
+use crate::books::formats::limits::{self, MOST_CELL_BYTES, MOST_CELLS, damaged};
 use crate::books::formats::xml::Node;
 use crate::kernel::prelude::*;
 
@@ -44,12 +44,11 @@ impl Strings {
         let mut all = Self::default();
         package.walk(part, &mut |path, node| {
             match (path, node) {
-                ("/sst/si/t" | "/sst/si/r/t", Node::Close(text)) => append(&mut all.text, &unescaped(text)),
+                ("/sst/si/t" | "/sst/si/r/t", Node::Close(text)) => append(&mut all.text, &unescaped(text))?,
                 ("/sst/si", Node::Close(_)) => all.ends.push(all.text.len() as u32),
                 _ => {}
             }
             match () {
-                () if all.text.len() > MOST_TEXT_BYTES => Err(limits::too_much_text()),
                 () if all.ends.len() > MOST_CELLS => Err(limits::too_many_cells()),
                 () if all.text.len() - all.ends.last().map_or(0, |it| *it as usize) > MOST_CELL_BYTES => {
                     Err(too_long())
@@ -57,7 +56,7 @@ impl Strings {
                 () => Ok(()),
             }
         })?;
-        all.text.shrink_to_fit();
+
         Ok(all)
     }
 
@@ -103,7 +102,9 @@ impl Written {
             _ if value.is_empty() => "".into(),
             ("s", ..) => strings.get(value.parse().ok()?)?.into(),
             ("b", ..) => if value == "0" { "false" } else { "true" }.into(),
-            ("" | "n", Some(number), Shown::Percent) => (significant(number * 100.0) + "%").into(),
+            ("" | "n", Some(number), Shown::Percent) => {
+                return Some(((significant(number * 100.0) + "%").into(), true));
+            }
             ("" | "n", Some(number), shown) => {
                 let day = from_serial(number, is_1904).filter(|_| shown == Shown::Date);
                 let is_plain = value.len() < 16 && !value.contains(['e', 'E']);

@@ -11,6 +11,7 @@ mod ledger;
 mod matching;
 mod oracle;
 mod stored;
+mod uploads;
 
 use std::collections::BTreeMap;
 use std::thread;
@@ -81,6 +82,7 @@ impl Run {
             ledger::OPERATIONS,
             matching::OPERATIONS,
             imports::OPERATIONS,
+            uploads::OPERATIONS,
         ]
         .concat();
         let weighted: Vec<_> = operations.iter().flat_map(|(weight, it)| (0..*weight).map(|_| *it)).collect();
