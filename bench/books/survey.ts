@@ -9,6 +9,7 @@ import { INBOX, surveyFirm } from "./firm.ts";
 import { IMPORT_ROWS } from "./imports.ts";
 import { booksTool } from "./keeper.ts";
 import { MATCHING_CHANGES, MATCHING_READS } from "./matching.ts";
+import { RECONCILING } from "./reconciliation.ts";
 import { ACROSS, type BooksRow, CHANGES, READS, SELDOM } from "./rows.ts";
 import { seed } from "./seed.ts";
 import { UPLOAD_ROWS } from "./uploads.ts";
@@ -19,6 +20,8 @@ const LISTS =
 const PAGES = [
   "",
   "search?query=customer+10",
+  "reconcile",
+  "anomalies",
   ...LISTS.split(" "),
   "matches",
   "rules",
@@ -57,6 +60,7 @@ export async function* surveyBooks(folder: string, postings: number): AsyncGener
   yield* each(UPLOAD_ROWS);
   yield* each(SELDOM, 2);
   yield* each(EXPORTS, 2);
+  yield* each(RECONCILING, 3);
   yield time("revoke_auto_approval", async () => {
     await daybook.execute(`UPDATE users SET standing_approvals = '["create_bill"]', stamp = random()`);
     return booksTool("revoke_auto_approval", { tool: "create_bill" });

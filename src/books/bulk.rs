@@ -101,6 +101,11 @@ impl<T: Serialize> Batch<T> {
         }
     }
 
+    /// Of too many to list, none of which failed.
+    pub fn unlisted(total: usize) -> Self {
+        Self { items: Vec::new(), total, failed: Vec::new(), is_dry_run: false }
+    }
+
     pub fn shortfall(&self) -> Option<Error> {
         let share = format!("{} of {} rows", self.total, self.total + self.failed.len());
         let error = match self.is_dry_run {

@@ -11,6 +11,7 @@ use crate::access::feed;
 use crate::books::exports::dataset;
 use crate::books::exports::sheet;
 use crate::books::files::FileRef;
+use crate::books::reconciliation::Paper;
 use crate::calls::{Network, Unguarded, limits};
 use crate::kernel::business::Role;
 use crate::kernel::download::DOWNLOAD;
@@ -39,6 +40,7 @@ pub enum File {
     #[serde(skip)]
     Rendered(String, sheet::Format, Vec<u8>),
     Stored(FileRef),
+    Reconciliation(Paper),
 }
 
 impl File {
@@ -50,6 +52,7 @@ impl File {
             Self::Rendered(_, format, _) => format.kind(),
             // Whatever a user stored, no browser is to show it as a page of ours.
             Self::Stored(_) => ("application/octet-stream", ""),
+            Self::Reconciliation(_) => sheet::Format::Pdf.kind(),
         }
     }
 }
@@ -79,6 +82,7 @@ impl Download {
                 File::Books(export) => export.write(cx, &mut out).await,
                 File::Rendered(.., bytes) => out.write(bytes).await,
                 File::Stored(file) => file.write(cx, &mut out).await,
+                File::Reconciliation(paper) => paper.write(cx, &mut out).await,
             };
             let finished = if written.is_ok() { out.flush().await } else { written };
             finished.inspect_err(|error| log_fault(host, "download", error)).err().map(Err)
@@ -102,6 +106,7 @@ pub fn attachment(request: &Request, download: Download, now: Millis) -> Respons
         File::Books(export) => dated(&export.ending()),
         File::Rendered(name, ..) => name.clone(),
         File::Stored(file) => file.filename.clone(),
+        File::Reconciliation(paper) => paper.filename.clone(),
         file => dated(file.kind().1),
     };
     streamed(request, download).with(header::CONTENT_DISPOSITION, disposition(&name))

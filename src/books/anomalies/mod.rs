@@ -87,7 +87,7 @@ pub struct Evidence {
 pub struct Dismissal {
     pub reason: String,
     pub user_id: String,
-    pub at: String,
+    pub dismissed_at: String,
 }
 
 impl Anomaly {

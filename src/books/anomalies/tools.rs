@@ -75,7 +75,7 @@ impl Write for Dismiss {
             books.delete(&anomaly);
         } else {
             let (reason, user_id) = (self.reason.0.clone(), books.cx.caller.user_id.clone());
-            anomaly.dismissal = Some(Dismissal { reason, user_id, at: books.timestamp() });
+            anomaly.dismissal = Some(Dismissal { reason, user_id, dismissed_at: books.timestamp() });
             books.put(&anomaly)?;
         }
         books.note_reason(Some(self.reason));

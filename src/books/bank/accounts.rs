@@ -96,6 +96,8 @@ impl Edit for Create {
             kind,
             opening_date: None,
             opening_balance_cents: 0,
+            last_statement_date: None,
+            last_statement_balance_cents: None,
             opening_entry_id: None,
             mapping: None,
         };

@@ -102,16 +102,8 @@ impl Edit for Annotate {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Flag {
-    Reviewed,
-    Reconciled,
-}
-
 #[derive(Deserialize, JsonSchema)]
 pub struct Mark {
-    flag: Flag,
     transaction_ids: List<Id, 200, 1>,
     /// Default true
     value: Option<bool>,
@@ -130,13 +122,7 @@ impl Edit for Mark {
         let value = self.value.unwrap_or(true);
         let transaction_ids = distinct(self.transaction_ids.0.into_iter().map(|id| id.0));
         for id in &transaction_ids {
-            let mut line: Line = books.get(Kind::Transaction, id)?;
-            match self.flag {
-                Flag::Reviewed => line.reviewed = value,
-                Flag::Reconciled if value && line.voided_on.is_some() => line.check_live()?,
-                Flag::Reconciled => line.reconciled = value,
-            }
-            books.put_line(line)?;
+            books.put_line(Line { reviewed: value, ..books.get(Kind::Transaction, id)? })?;
         }
         Ok(Marked { transaction_ids, value })
     }

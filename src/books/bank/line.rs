@@ -92,7 +92,6 @@ pub struct Line {
     pub reviewed: bool,
     pub reconciled: bool,
     /// The completed reconciliation that has frozen its tick.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub reconciliation_id: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub receipts: Vec<FileRef>,
@@ -200,13 +199,25 @@ impl Line {
             .fix("Call unlink_payment with its transaction_id first.")
     }
 
-    /// Refuses one whose allocations cannot change.
-    pub fn check_live(&self) -> Result<()> {
+    pub fn check_standing(&self) -> Result<()> {
         if self.voided_on.is_some() {
             return Err(Reason::InvalidState
                 .error("This transaction is void.")
                 .fix("Add it again with create_transactions."));
         }
+        Ok(())
+    }
+
+    pub fn check_unfrozen(&self) -> Result<()> {
+        let Some(id) = &self.reconciliation_id else { return Ok(()) };
+        Err(Reason::InvalidState
+            .error(format!("The transaction of {} is in a completed reconciliation.", self.date))
+            .fix(format!("Call reopen_reconciliation for {id} first.")))
+    }
+
+    /// Refuses one whose allocations cannot change.
+    pub fn check_live(&self) -> Result<()> {
+        self.check_standing()?;
         if self.allocations.iter().any(|it| it.used_as == Use::JournalEntry) {
             return Err(Reason::InvalidState
                 .error("This transaction was made by a manual journal entry.")
@@ -366,6 +377,7 @@ impl Books<'_> {
 
     /// Its entries are for the caller to reverse.
     pub fn mark_void(&mut self, line: Line, date: Day) -> Result<Line> {
+        line.check_unfrozen()?;
         if line.reconciled {
             return Err(Reason::InvalidState
                 .error(format!("The transaction of {} is reconciled.", line.date))

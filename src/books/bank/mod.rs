@@ -8,21 +8,21 @@ pub mod read;
 pub mod rounds;
 
 use super::prelude::*;
+use super::reconciliation::Tick;
 use super::record;
 use crate::kernel::about::Caution;
-use crate::kernel::input::Spelled::Fixed;
 
 const HERE: Category = Category::Banking;
 
 pub const TOOLS: &[Tool] = &[
-    read::<accounts::ListAccounts>(About::reads(HERE, "list_bank_accounts", "Bank accounts and cards, each with its ledger_id and balance.")),
-    read::<accounts::GetBalances>(About::reads(HERE, "get_bank_balances", "How much money is in each bank account and owed on each card, by the books, with totals.")),
+    read::<accounts::ListAccounts>(About::reads(HERE, "list_bank_accounts", "Bank accounts and cards, each with its ledger_id, its balance and that of its last reconciled statement.")),
+    read::<accounts::GetBalances>(About::reads(HERE, "get_bank_balances", "How much money is in each bank account and owed on each card, by the books and by the last reconciled statement, with totals.")),
     read::<read::ListLines>(About::reads(HERE, "list_transactions", "Bank and card lines, newest first. Money in is positive.").by_default()),
     read::<read::GetLine>(About::reads(HERE, "get_transaction", "One bank line, with its categories and links, downloads of its receipts, and lines that may be the other half of a transfer.").by_default()),
     write::<categorize::Categorize>(About::writes(HERE, "categorize_transaction", "Puts a bank line in one ledger, or splits it, replacing its categories. For a transfer or a card repayment, name the other account. If it pays an invoice or a bill, link it instead.").by_default()),
     write::<edit::Annotate>(About::writes(HERE, "update_transaction", "Sets a bank line's counterparty, notes or tags. Its amount and date never change.").by_default()),
-    write::<edit::Mark>(About::writes(HERE, "mark_reviewed", "Marks bank lines as reviewed, or clears the mark.").spelled(&[("flag", Fixed("reviewed"))]).caution(Caution::None)),
-    write::<edit::Mark>(About::writes(HERE, "mark_transactions_reconciled", "Ticks bank lines as matching the bank's statement, or clears the tick.").spelled(&[("flag", Fixed("reconciled"))]).caution(Caution::None)),
+    write::<edit::Mark>(About::writes(HERE, "mark_reviewed", "Marks bank lines as reviewed, or clears the mark.").caution(Caution::None)),
+    write::<Tick>(About::writes(HERE, "mark_transactions_reconciled", "Ticks bank lines as matching the bank's statement, or clears the tick.").caution(Caution::None)),
     write::<accounts::Create>(About::writes(HERE, "create_bank_account", "Adds a bank account or a credit card, with its opening balance.").additive()),
     write::<edit::Add>(About::writes(HERE, "create_transactions", "Adds lines to a bank account or a card. Money in is positive, and a card purchase negative.").additive()),
     write::<edit::Void>(About::writes(HERE, "void_transaction", "Reverses a bank line that was entered by mistake. It must be unlinked and unreconciled.").grave().destructive()),

@@ -78,6 +78,9 @@ pub struct Account {
     pub opening_date: Option<Day>,
     /// Money owed is negative.
     pub opening_balance_cents: Cents,
+    /// The end and the closing balance of its last completed reconciliation.
+    pub last_statement_date: Option<Day>,
+    pub last_statement_balance_cents: Option<Cents>,
     pub opening_entry_id: Option<String>,
     /// How its last file was read.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -5,6 +5,7 @@ use super::manual::PostingArgument;
 use super::{Source, merged};
 use crate::books::business::Opening;
 use crate::books::prelude::*;
+use crate::books::reconciliation;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SetOpening {
@@ -39,6 +40,7 @@ impl Write for SetOpening {
              FROM records INDEXED BY records_in_order WHERE workspace_id = ? AND kind IN ('business', 'ledger')",
             change.workspace
         ));
+        named.queries.push(sql!("SELECT id").then(reconciliation::in_progress(change.workspace)));
         let ever = Movements::query::<[Movements; 1]>(change.workspace, &[Some(Span::EVER)]);
         let (mut books, [ever]) = Books::load(change, named, ever).await?;
         books.check_open(self.date)?;
@@ -52,6 +54,7 @@ impl Write for SetOpening {
                 books.money(imbalance.abs())
             ));
         }
+        let before = books.chart.clone();
         withdraw(&mut books)?;
 
         let mut opening = Opening { date: self.date, entry_id: None, bank_ledger_ids: Vec::new() };
@@ -80,6 +83,7 @@ impl Write for SetOpening {
         entry_ids.extend(opening.entry_id.clone());
         books.business.opening_balances = Some(opening);
         books.put_business()?;
+        books.follow_openings(&before)?;
 
         let comparisons = compare(&mut books, &rows, &ever)?;
         books.finish()?.save(change)?;

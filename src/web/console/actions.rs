@@ -154,7 +154,7 @@ fn value(form: &Form, name: &str, typed: &[String], is_edit: bool, zone: Zone) -
         "labels" => pieces('\n').collect(),
         "dependsOn" => text.split([',', ' ']).filter(|piece| !piece.is_empty()).map(task_number).collect(),
         "parentId" | "intoTaskId" if !text.is_empty() => task_number(text),
-        "events" | "areas" | "add_client_ids" | "remove_client_ids" => {
+        "events" | "areas" | "add_client_ids" | "remove_client_ids" | "transaction_ids" => {
             typed.iter().filter(|topic| !topic.is_empty()).cloned().collect()
         }
         "links" => pieces('\n').map(link).collect(),

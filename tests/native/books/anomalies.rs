@@ -101,12 +101,15 @@ fn a_categorized_line_may_count_its_contacts_payment_again() {
         ("2026-03-10", 8001, "BIRCH", "4000", false),
         ("2026-03-10", -8000, "BIRCH", "6100", false),
         ("2026-03-10", 8000, "CEDAR", "4000", false),
+        ("2026-03-10", 8000, "BL HOLDINGS 77", "4000", true),
         ("2026-03-10", 8000, "BIRCH", "2500", false),
     ] {
         let shop = Shop::new();
-        let invoice = shop.invoice(&shop.customer("Birch Ltd"), "2026-03-05", 8000);
+        let birch = shop.customer("Birch Ltd");
+        let invoice = shop.invoice(&birch, "2026-03-05", 8000);
         let payment = shop.mark_paid(&invoice, "2026-03-09", 8000);
         let line = shop.line_on("1000", date, amount, description);
+        shop.ok("link_counterparty", json!({ "counterparty": "BL Holdings", "contact_id": birch }));
         assert_eq!(told(&shop), json!([]));
         shop.ok(
             "categorize_transaction",

@@ -22,6 +22,10 @@ fn id_of(shop: &Shop, tool: &str, words: &str) -> Value {
 fn the_pages_of_every_list_hold_each_item_once() {
     let mut run = Run::new(200, World::new().keeper(json!({})));
     (0..200).for_each(|_| drop(run.step()));
+    let kinds = ["invoice", "bill", "credit_memo", "vendor_credit", "invoice_payment", "bill_payment"];
+    while kinds.iter().any(|kind| run.books.all(kind).len() < 2) {
+        run.step();
+    }
     let shop = &run.shop;
     super::inbox::furnish_lists(shop);
     // Rows are held only until the run decides them.
@@ -41,9 +45,13 @@ fn the_pages_of_every_list_hold_each_item_once() {
     for name in ["Oak", "Oak", "Ash", "Ash"] {
         shop.vendor(name);
     }
+    (1..3).for_each(|amount| drop(shop.line("2030-01-05", amount)));
+    let to_reconcile = super::reconciliation::furnish_lists(shop);
     let lists = daybook::books::TOOLS.iter().copied().flatten().map(|tool| tool.about.name);
     let lists = lists.filter(|name| name.starts_with("list_") && *name != "list_my_businesses");
     let others = [
+        ("get_match_review", to_reconcile.clone()),
+        ("get_unmatched", to_reconcile),
         ("get_general_ledger", json!({})),
         ("get_bulk_suggested_matches", json!({})),
         ("search_counterparty_registry", json!({})),

@@ -12,6 +12,7 @@ mod matching;
 mod oversight;
 mod pages;
 mod people;
+mod reconciling;
 
 use crate::books::shop::*;
 use crate::support::*;
@@ -146,10 +147,15 @@ impl Using for Browser {
 
     #[track_caller]
     fn done(&self, path: &str, button: &str, typed: &[(&str, &str)]) -> String {
-        let reply = post(self, path, &self.get(path), button, typed);
-        assert_eq!(reply.status, 303, "{}", words(&reply));
-        reply.header("location").trim_start_matches(BASE).split('?').next().unwrap().into()
+        led_to(&post(self, path, &self.get(path), button, typed))
     }
+}
+
+/// The path that a form which was taken leads to.
+#[track_caller]
+fn led_to(reply: &Reply) -> String {
+    assert_eq!(reply.status, 303, "{}", words(reply));
+    reply.header("location").trim_start_matches(BASE).split('?').next().unwrap().into()
 }
 
 fn id_in(path: &str) -> Value {

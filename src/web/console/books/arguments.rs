@@ -9,6 +9,8 @@ use crate::kernel::prelude::*;
 use crate::web::console::fields::{SHOWN, fingerprint};
 use crate::web::form::Form;
 
+/// Its fields are named as a list's are, and make one object.
+pub const MAPPING: &str = "mapping";
 const LISTS: [&str; 4] = ["line_items", "line_entries", "splits", "items"];
 
 /// Columns that each stand for `amount_cents`: the name, the sign, and any side of an entry.
@@ -21,7 +23,8 @@ const AMOUNTS: [(&str, i64, Option<&str>); 6] = [
     ("part_out", -1, None),
 ];
 /// Any other field says which way the money goes, and a minus in it could mean either.
-const SIGNED: [&str; 4] = ["unit_price_cents", "opening_balance_cents", "part_in", "part_out"];
+const SIGNED: [&str; 5] =
+    ["unit_price_cents", "opening_balance_cents", "closing_balance_cents", "part_in", "part_out"];
 
 /// The name and the text of each field.
 pub type Cells = Vec<(String, String)>;
@@ -77,6 +80,9 @@ pub fn has_amounts(form: &Form) -> bool {
 /// `plain` holds the fields that are in no list, as text.
 pub fn read(form: &Form, plain: Map<String, Value>, currency: Currency) -> Result<Map<String, Value>> {
     let mut arguments = object(plain, currency)?;
+    if arguments.get("transaction_ids").and_then(Value::as_array).is_some_and(Vec::is_empty) {
+        return Err(Error::invalid("Choose at least one line."));
+    }
     for list in LISTS.into_iter().filter(|list| !untouched(form).contains(list)) {
         let row = |cells: Cells| {
             object(cells.into_iter().map(|(name, text)| (name, text.into())), currency).map(Value::Object)
@@ -87,6 +93,9 @@ pub fn read(form: &Form, plain: Map<String, Value>, currency: Currency) -> Resul
         } else if form.0.iter().any(|(name, _)| name.split_once('.').is_some_and(|(of, _)| of == list)) {
             return Err(Error::invalid("Fill in at least one line."));
         }
+    }
+    if let Some(cells) = rows(form, MAPPING).pop() {
+        arguments.insert(MAPPING.into(), cells.into_iter().filter(|(_, text)| !text.is_empty()).collect());
     }
     Ok(arguments)
 }

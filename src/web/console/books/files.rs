@@ -1,11 +1,13 @@
 //! Files into and out of the console.
 
 use super::prelude::*;
+use super::reconciliation::PDF;
 use super::{no_such_page, open_business};
 use crate::books::exports::dataset::{Dataset, ExportDataset};
 use crate::books::exports::request::{Request, Wanted};
 use crate::books::exports::sheet::{Format, render};
 use crate::books::files::{StoredFile, Upload};
+use crate::books::reconciliation::Paper;
 use crate::books::record::Lookup;
 use crate::calls::{Session, ToolCall, catalogue};
 use crate::web::console::tool;
@@ -23,7 +25,8 @@ fn within<'a>(visit: &'a Visit) -> Vec<&'a str> {
 }
 
 pub fn is_download(visit: &Visit) -> bool {
-    open_business(visit).is_some() && matches!(within(visit)[..], [EXPORT] | ["files", _])
+    open_business(visit).is_some()
+        && matches!(within(visit)[..], [EXPORT] | ["files", _] | ["reconcile", _, PDF])
 }
 
 pub async fn download(visit: &Visit<'_>, mut session: Session<'_>) -> Result<Response> {
@@ -35,6 +38,7 @@ pub async fn download(visit: &Visit<'_>, mut session: Session<'_>) -> Result<Res
             ["files", id] => File::Stored(
                 Lookup { kind: Kind::File, id }.load::<StoredFile, _>(cx, "doc", ()).await?.0.reference(),
             ),
+            ["reconcile", id, PDF] => File::Reconciliation(Paper::of(cx, id).await?),
             _ => return Err(no_such_page()),
         };
         Ok(Download::new(cx.caller.clone(), cx.workspace, file))

@@ -154,7 +154,7 @@ impl<'a> Ledgers<'a> {
 
 /// A phone's keypad for decimals has no minus.
 fn number_input(name: &str, value: &str, placeholder: &str) -> Markup {
-    let keypad = (!name.ends_with("opening_balance_cents")).then_some("decimal");
+    let keypad = (!name.ends_with("_balance_cents")).then_some("decimal");
     html! { input name=(name) value=(value) inputmode=[keypad] placeholder=[Some(placeholder).filter(|it| !it.is_empty())] autocomplete="off"; }
 }
 

@@ -16,7 +16,7 @@ use crate::books::imports::reading::{BankFile, Judged};
 use crate::books::record::Lookup;
 
 /// The settings of a mapping that are no columns, each with its words and its choices.
-const SETTINGS: [(&str, &str, &[(&str, &str)]); 3] = [
+pub const SETTINGS: [(&str, &str, &[(&str, &str)]); 3] = [
     (
         "date_format",
         "Dates",

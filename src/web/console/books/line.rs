@@ -34,6 +34,7 @@ pub async fn page(desk: &Desk<'_>, line: Line) -> Result<Sheet> {
             p.facts {
                 span { (date(line.date)) } span { (name_of(&chart, &line.ledger_id)) }
                 span.tag.warning[line.status == LineStatus::Uncategorized] { (capitalized(line.status.as_str())) }
+                @if let Some(id) = &line.reconciliation_id { a.tag.good href=(desk.record(id)) { "Reconciled" } } @else if line.reconciled { span.tag { "Ticked" } }
                 a href=(desk.entry(&line.entry_id)) { "Journal entry" } (desk.history(&line.id))
             }
         }

@@ -1,6 +1,7 @@
 //! The books in the console. All of one business is under `/books/{business_id}`.
 
 mod accounts;
+mod anomalies;
 mod arguments;
 mod audit;
 mod bank;
@@ -29,12 +30,15 @@ mod paper;
 mod parts;
 mod people;
 mod receipts;
+mod reconcile;
+mod reconciliation;
 mod records;
 mod reports;
 mod rules;
 mod settings;
 mod statements;
 mod submit;
+mod ticking;
 
 use maud::{Markup, html};
 use serde_json::Value;
@@ -142,6 +146,9 @@ impl Desk<'_> {
             (["jobs", id], ..) => jobs::page(self, id).await,
             (["matches"], ..) => matches::page(self).await,
             (["rules"], ..) => rules::page(self).await,
+            (["reconcile"], ..) => reconcile::page(self).await,
+            (["reconcile", id], ..) => reconciliation::page(self, id).await,
+            (["anomalies"], ..) => anomalies::page(self).await,
             (["search"], ..) => records::search(self).await,
             (["records", id, rest @ ..], ..) => records::page(self, id, rest).await,
             (["reports", name], ..) => reports::page(self, name).await,

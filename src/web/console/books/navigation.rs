@@ -22,9 +22,14 @@ impl Tab {
         };
         match self {
             Self::Overview | Self::Elsewhere => Vec::new(),
-            Self::Bank => {
-                owned(&[("bank", "Lines"), ("imports", "Import"), ("matches", "Matches"), ("rules", "Rules")])
-            }
+            Self::Bank => owned(&[
+                ("bank", "Lines"),
+                ("imports", "Import"),
+                ("matches", "Matches"),
+                ("rules", "Rules"),
+                ("reconcile", "Reconcile"),
+                ("anomalies", "Anomalies"),
+            ]),
             Self::Trade(party) => owned(&[
                 documents::listed(party.debt()),
                 documents::listed(party.credit()),

@@ -25,6 +25,8 @@ pub async fn page(desk: &Desk<'_>, id: &str, rest: &[&str]) -> Result<Sheet> {
     match (found.kind, rest) {
         (Kind::Business, []) => overview::page(desk).await,
         (Kind::Ledger, []) => accounts::ledger(desk, id).await,
+        (Kind::Reconciliation, []) => super::reconciliation::page(desk, id).await,
+        (Kind::Anomaly, []) => super::anomalies::page(desk).await,
         (Kind::JournalEntry, []) => journal::entry(desk, id).await,
         (Kind::Transaction, []) => line::page(desk, found.read()?).await,
         (Kind::Customer | Kind::Vendor, []) => contacts::page(desk, &found.read()?).await,

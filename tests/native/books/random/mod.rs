@@ -10,6 +10,7 @@ mod invariants;
 mod ledger;
 mod matching;
 mod oracle;
+mod reconciliation;
 mod stored;
 mod uploads;
 
@@ -24,7 +25,7 @@ use crate::support::*;
 use chooser::Chooser;
 pub use stored::Stored;
 
-const SEEDS: u64 = 6;
+const SEEDS: u64 = 10;
 const STEPS: usize = 150;
 
 /// The writing tools that touch no entry, line or document.
@@ -83,6 +84,7 @@ impl Run {
             matching::OPERATIONS,
             imports::OPERATIONS,
             uploads::OPERATIONS,
+            reconciliation::OPERATIONS,
         ]
         .concat();
         let weighted: Vec<_> = operations.iter().flat_map(|(weight, it)| (0..*weight).map(|_| *it)).collect();
@@ -162,6 +164,7 @@ fn checked_run(seed: u64) -> Vec<(String, bool)> {
             days.sort();
             let (shop, closed) = (&run.shop, run.books.closed_through());
             invariants::check(shop, &run.books, &days[0], &days[1]);
+            reconciliation::check(shop, &run.books);
             if let Some((end, reports)) = filed.as_ref().filter(|(end, _)| **end <= *closed) {
                 assert_eq!(invariants::filed_reports(shop, end), *reports, "a closed period changed");
             }

@@ -17,6 +17,8 @@ pub struct Stored {
     /// The lines that have ever been split into money going both ways.
     pub mixed: HashSet<String>,
     pub imports_with_held_rows: Vec<Value>,
+    /// Each one's id, amount and account.
+    pub statement_rows: Vec<Value>,
 }
 
 impl Stored {
@@ -29,6 +31,10 @@ impl Stored {
         }
         self.imports_with_held_rows =
             world.db.json("SELECT DISTINCT json_quote(job_id) FROM import_rows WHERE outcome = 'held'");
+        self.statement_rows = world.db.json(
+            "SELECT json_array(reconciliation_id || ':' || position, stated.amount, parent_id)
+             FROM statement_rows stated JOIN records ON id = reconciliation_id WHERE status = 'in_progress'",
+        );
         let newer = format!("SELECT doc FROM entries ORDER BY rowid LIMIT -1 OFFSET {}", self.entries.len());
         self.entries.extend(world.db.json(&newer));
         let is_recoverable = self.business()["tax_recoverable"] == true;
