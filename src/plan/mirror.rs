@@ -56,6 +56,8 @@ enum Ending {
     Completed,
     /// Not trashed, since the trash is purged, and the task may be wanted again.
     Archived,
+    /// A proposal that was done. It is completed in the archive, since only its owner may let it into the plan.
+    Filed,
 }
 
 /// Brings the originals' tasks up to date, and gives what to keep of each.
@@ -118,11 +120,17 @@ impl Original {
         draft.update(task, "update")
     }
 
-    fn move_on(&self, draft: &mut Draft, task: Task, earlier: Option<Ending>) -> Result<Option<Ending>> {
-        // Nobody took on a proposal, so it is withdrawn and never completed.
+    fn move_on(&self, draft: &mut Draft, mut task: Task, earlier: Option<Ending>) -> Result<Option<Ending>> {
+        let now = Some(draft.change.now);
+        if earlier == Some(Ending::Filed) && task.status == Status::Done && task.archived_at.is_some() {
+            let open = Task { status: Status::Todo, completed_at: None, proof: None, ..task };
+            task = draft.update(Task { proposed_at: now, archived_at: None, ..open }, "restore")?;
+        }
+
         let wanted = match (self.state.standing, task.proposed_at) {
             (Standing::Due, _) | (Standing::Waiting, None) => None,
             (Standing::Done, None) => Some(Ending::Completed),
+            (Standing::Done, Some(_)) => Some(Ending::Filed),
             _ => Some(Ending::Archived),
         };
         let id = task.id.clone();
@@ -135,7 +143,10 @@ impl Original {
             _ => task,
         };
         let ending = wanted.filter(|_| task.status != Status::Done && task.archived_at.is_none());
-        if ending == Some(Ending::Completed) {
+        if ending == Some(Ending::Filed) {
+            draft.update(Task { proposed_at: None, archived_at: now, ..task.clone() }, "archive")?;
+        }
+        if matches!(ending, Some(Ending::Completed | Ending::Filed)) {
             let proof = json!({ "summary": self.remark, "links": [{ "url": self.source.url }] });
             return apply::<CompleteTask>(draft, json!({ "taskId": id, "proof": proof })).map(|_| ending);
         }

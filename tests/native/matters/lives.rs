@@ -50,7 +50,7 @@ fn documents_fall_due_at_the_businesss_midnight_with_no_call() {
 #[test]
 fn unlinking_the_payment_brings_the_same_task_back() {
     for (is_accepted, paid, unpaid) in
-        [(true, "plan done", "plan todo"), (false, "inbox-archive todo", "inbox todo")]
+        [(true, "plan done", "plan todo"), (false, "archive done", "inbox todo")]
     {
         let (shop, invoice) = chasing();
         is_accepted.then(|| accept(&shop, 1));
@@ -58,6 +58,9 @@ fn unlinking_the_payment_brings_the_same_task_back() {
         assert_eq!(tasks(&shop), json!([paid]));
         shop.ok("unlink_payment", json!({ "payment_id": payment }));
         assert_eq!(tasks(&shop), json!([unpaid]));
+        shop.mark_paid(&invoice, "2027-03-10", 5000);
+        assert_eq!(tasks(&shop), json!([paid]));
+        assert_eq!(shop.task(1)["proof"]["summary"], "The invoice INV-0001 is paid.");
     }
 }
 
