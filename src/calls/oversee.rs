@@ -87,13 +87,7 @@ pub fn rule(change: &Change, about: About) -> Result<Rule> {
     if caller.actor.is_owner() {
         return Ok(Rule::Allow);
     }
-    if let Some(pause) = &caller.pause {
-        let reason = pause.reason.as_ref().map(|reason| format!(" The reason: {reason}")).unwrap_or_default();
-        return Err(Error::new(
-            Code::AgentsPaused,
-            format!("The owner has paused agents' changes. You can still read.{reason}"),
-        ));
-    }
+    caller.refuse_if_paused()?;
     let mut effects = change.effects().to_vec();
     let is_itemised = effects.iter().any(|effect| matches!(effect, Effect::Use(..)));
     effects.push(if is_itemised {

@@ -87,6 +87,15 @@ impl Principal {
 }
 
 impl Caller {
+    pub fn refuse_if_paused(&self) -> Result<()> {
+        let Some(pause) = self.pause.as_ref().filter(|_| !self.actor.is_owner()) else { return Ok(()) };
+        let reason = pause.reason.as_ref().map(|reason| format!(" The reason: {reason}")).unwrap_or_default();
+        Err(Error::new(
+            Code::AgentsPaused,
+            format!("The owner has paused agents' changes. You can still read.{reason}"),
+        ))
+    }
+
     pub fn has(&self, scope: Scope) -> bool {
         self.scopes.contains(&scope)
     }

@@ -49,8 +49,9 @@ pub async fn upload(host: &dyn Network, mut request: Request) -> Response {
         return text(StatusCode::METHOD_NOT_ALLOWED, "Use PUT.").with(header::ALLOW, "PUT");
     }
     let storing = async {
-        let (Ticket::<String> { workspace, subject: id, .. }, _) =
+        let (Ticket::<String> { workspace, subject: id, .. }, caller) =
             redeem(host, &request, UPLOAD, Role::Member).await?;
+        caller.refuse_if_paused()?;
         let bytes = match request.body.read(files::MOST_BYTES).await {
             Err(Unreadable::TooLarge) => {
                 return Ok(text(StatusCode::PAYLOAD_TOO_LARGE, files::too_large().message));

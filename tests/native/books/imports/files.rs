@@ -71,3 +71,14 @@ fn a_key_is_bound_to_its_business() {
             .is("NOT_FOUND", "s3_key");
     }
 }
+
+#[test]
+fn an_agents_link_takes_nothing_during_a_pause() {
+    let shop = Shop::new();
+    let paths = [&shop.world.keeper(json!({ "kind": "agent" })), &*shop].map(|client| link(client).0);
+    let put = |path: &String| shop.world.request("PUT", path, &[], "text").status;
+    shop.ok("pause_agents", json!({ "paused": true }));
+    assert_eq!((paths.each_ref().map(put), stored(&shop.world)), ([403, 200], 1));
+    shop.ok("pause_agents", json!({ "paused": false }));
+    assert_eq!(put(&paths[0]), 200);
+}
