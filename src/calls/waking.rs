@@ -63,8 +63,18 @@ async fn tend(
 /// Takes one step of a job, as whoever started it.
 async fn advance(host: &dyn Host, alarm: &dyn Alarm, memory: &mut Memory, workspace: &str) -> Result<()> {
     let (db, now) = (host.db(), host.now());
-    let Some((text, version)) = db.load(Queued::next_due(workspace, now)).await? else { return Ok(()) };
+    let Some((text, mut version)) = db.load(Queued::next_due(workspace, now)).await? else { return Ok(()) };
     let queued = Queued::read(&text)?;
+    // A step that runs out of time or memory records nothing. So a late job's fault is counted before its step.
+    if queued.is_late(now) {
+        let late = Error::internal("the step is late, and may have been cut short");
+        let is_counted =
+            hinder(host, alarm, memory, (workspace, &version), Queued::read(&text)?, &late).await?;
+        match memory.head.as_ref().filter(|_| is_counted && queued.survives_a_fault()) {
+            Some(head) => version.clone_from(&head.version),
+            None => return Ok(()),
+        }
+    }
     let stepped = match queued.principal().look_up(db, now).await? {
         None => Err(Error::forbidden("The key or the app that started this job no longer has access.")),
         Some(access) => {
@@ -81,20 +91,32 @@ async fn advance(host: &dyn Host, alarm: &dyn Alarm, memory: &mut Memory, worksp
         }
     };
     let Err(error) = stepped else { return Ok(()) };
-    let queued = Queued::read(&text)?;
+    hinder(host, alarm, memory, (workspace, &version), Queued::read(&text)?, &error).await.map(drop)
+}
+
+/// Commits what kept a job from its step. False if the workspace is no longer at that version.
+async fn hinder(
+    host: &dyn Host,
+    alarm: &dyn Alarm,
+    memory: &mut Memory,
+    (workspace, version): (&str, &str),
+    queued: Queued,
+    error: &Error,
+) -> Result<bool> {
+    let db = host.db();
     if let Some(cause) = &error.cause {
         host.log(
             &serde_json::json!({ "door": "job", "call": queued.tool(), "error": error.code, "cause": cause })
                 .to_string(),
         );
     }
-    let Some(keeper) = db.load(users::keeper_of(workspace)).await? else { return Ok(()) };
+    let Some(keeper) = db.load(users::keeper_of(workspace)).await? else { return Ok(false) };
     let hindering = async |change: &mut Change<'_>| {
         change.about = catalogue::find(queued.tool()).map(|tool| tool.about);
-        queued.hinder(change, &error).await
+        queued.hinder(change, error).await
     };
     let mut turn = Turn { host, db, alarm, memory, access: &keeper.in_person(Actor::App), workspace };
-    turn.unattended(Some(&version), hindering).await.map(drop)
+    turn.unattended(Some(version), hindering).await
 }
 
 /// Holds a step to the role that its caller has now, and gives the tool that started the job.

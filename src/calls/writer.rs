@@ -34,7 +34,7 @@ pub struct Writer {
 /// Lost whenever the object is evicted, and never trusted beyond the guard.
 #[derive(Default)]
 pub(super) struct Memory {
-    head: Option<Head>,
+    pub(super) head: Option<Head>,
     alarm_at: Option<Millis>,
 }
 

@@ -148,7 +148,8 @@ pub async fn purge(change: &mut Change<'_>) -> Result<()> {
         record::among(cx.workspace, "records_by_status", &[Kind::File]).and([sql!("status = 'unused'")]);
     let expired = sql!("SELECT id").then(unused.clone().and([sql!("sort <= ?", &now)])).limit(PURGED_AT_ONCE);
     let named = Named { queries: vec![sql!("SELECT * FROM").then(expired.nested())], ..Named::default() };
-    let (mut books, has_more) = Books::load(change, named, sql!("SELECT 1").then(unused).exists()).await?;
+    let later = sql!("SELECT 1").then(unused.and([sql!("sort > ?", &now)])).exists();
+    let (mut books, has_later) = Books::load(change, named, later).await?;
     let expired = books.at_hand::<StoredFile>(&[Kind::File])?;
     // No call takes an expired file, so its bytes can go ahead of the commit.
     cx.files.delete(cx.workspace, &expired.iter().map(|file| file.id.clone()).collect::<Vec<_>>()).await?;
@@ -157,8 +158,10 @@ pub async fn purge(change: &mut Change<'_>) -> Result<()> {
         books.quietly();
     }
     books.finish()?.save(change)?;
-    if has_more {
-        change.wake_by(cx.now + if expired.len() == PURGED_AT_ONCE { MINUTE } else { LIFETIME });
+    if expired.len() == PURGED_AT_ONCE {
+        change.wake_by(cx.now + MINUTE);
+    } else if has_later {
+        change.wake_by(cx.now + LIFETIME);
     }
     Ok(())
 }

@@ -12,7 +12,9 @@ const QUEUE: Table = Table::new("job_queue", &["id"], &["due_at", "doc"]);
 
 /// After each fault in a row. One more ends the job.
 const RETRY_WAITS: [Millis; 3] = [1000, 10_000, MINUTE];
-const PAUSE_CHECKED_EVERY: Millis = MINUTE;
+/// A pause is looked at again after a tenth of the job's age, within these bounds.
+const PAUSE_WAITS: (Millis, Millis) = (MINUTE, 15 * MINUTE);
+const LATE_AFTER: Millis = 30_000;
 
 #[derive(Serialize, Deserialize)]
 struct State {
@@ -21,6 +23,7 @@ struct State {
     effects: Vec<String>,
     /// Whether a policy had the owner approve it.
     was_approved: bool,
+    started_at: Millis,
     faults: usize,
     work: Work,
 }
@@ -29,6 +32,7 @@ struct State {
 pub struct Queued {
     job: Job,
     state: State,
+    due_at: Millis,
 }
 
 pub(super) fn enqueue(books: &mut Books, job: &Job, work: Work) -> Result<()> {
@@ -42,6 +46,7 @@ pub(super) fn enqueue(books: &mut Books, job: &Job, work: Work) -> Result<()> {
         principal: Principal::of(caller),
         effects: effects.into_iter().map(Into::into).collect(),
         was_approved: oversight::rule_for(&caller.policies, &uses) == Rule::Ask,
+        started_at: books.cx.now,
         faults: 0,
         work,
     };
@@ -58,7 +63,7 @@ impl Queued {
     /// Jobs take turns, a step each, so that a long one holds up no other. It comes with the workspace's version.
     pub fn next_due(workspace: &str, now: Millis) -> Query<Option<(Box<RawValue>, String)>> {
         sql!(
-            "SELECT '[[' || records.doc || ',' || job_queue.doc || '],\"' || version || '\"]' FROM job_queue
+            "SELECT '[[' || records.doc || ',' || job_queue.doc || ',' || due_at || '],\"' || version || '\"]' FROM job_queue
              CROSS JOIN records USING (workspace_id, id) CROSS JOIN workspaces ON workspaces.id = workspace_id
              WHERE workspace_id = ? AND due_at <= ? ORDER BY due_at, job_queue.id LIMIT 1",
             workspace,
@@ -91,6 +96,14 @@ impl Queued {
         self.state.was_approved
     }
 
+    pub fn is_late(&self, now: Millis) -> bool {
+        now - self.due_at >= LATE_AFTER
+    }
+
+    pub fn survives_a_fault(&self) -> bool {
+        self.state.faults < RETRY_WAITS.len()
+    }
+
     /// Puts its next step in the change. What is stored must still be as it was read.
     pub async fn step(mut self, change: &mut Change<'_>) -> Result<()> {
         (self.job.status, self.state.faults) = (JobStatus::Running, 0);
@@ -106,7 +119,7 @@ impl Queued {
         let wait = match (error.code, RETRY_WAITS.get(self.state.faults)) {
             (Code::AgentsPaused, _) => {
                 self.job.status = JobStatus::Paused;
-                PAUSE_CHECKED_EVERY
+                ((change.now - self.state.started_at) / 10).clamp(PAUSE_WAITS.0, PAUSE_WAITS.1)
             }
             (Code::Internal, Some(wait)) => {
                 self.state.faults += 1;

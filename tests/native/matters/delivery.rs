@@ -165,3 +165,12 @@ fn each_thing_happens_once_with_two_writers_lost_commits_and_crashes() {
         assert_eq!(actions, ["create", "accept", "complete", "setStatus", "comment"], "seed {seed}");
     }
 }
+
+#[test]
+fn an_idle_business_wakes_once_a_day_and_its_follower_not_at_all() {
+    let (shop, _) = chasing();
+    shop.line("2027-01-12", -900);
+    shop.world.pass(2 * DAY);
+    // Each day's rows are the workspace's version, and when the month was last checked.
+    assert_eq!(shop.world.idle(7 * DAY), (7, 14));
+}

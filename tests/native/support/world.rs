@@ -45,6 +45,9 @@ pub struct World {
     pub posted: RefCell<Vec<(i64, http::Request<Vec<u8>>)>>,
     /// `None` for an installation without R2.
     pub bucket: RefCell<Option<HashMap<String, Vec<u8>>>>,
+    /// Whether a file that is being stored never arrives.
+    pub bucket_hangs: Cell<bool>,
+    pub wakes: Cell<u32>,
     config: Config,
     random: RefCell<fastrand::Rng>,
     caches: Caches,
@@ -76,6 +79,8 @@ impl World {
             fetched: RefCell::default(),
             posted: RefCell::default(),
             bucket: Some(HashMap::new()).into(),
+            bucket_hangs: Cell::default(),
+            wakes: Cell::default(),
             limiters: RefCell::default(),
             writers: RefCell::default(),
         });
@@ -127,6 +132,14 @@ impl World {
             block_on(self.wake(&workspace)).unwrap();
         }
         self.now.set(end);
+    }
+
+    /// Lets time pass, and counts the wakes and the rows that they write.
+    pub fn idle(&self, ms: i64) -> (u32, u64) {
+        let written = self.db.connection.total_changes();
+        self.wakes.take();
+        self.pass(ms);
+        (self.wakes.take(), self.db.connection.total_changes() - written)
     }
 
     /// Keeps only the database.
@@ -297,6 +310,7 @@ impl Network for World {
     }
 
     async fn wake(&self, workspace: &str) -> Result<()> {
+        self.wakes.update(|count| count + 1);
         self.writer(workspace).wake(self, &WorkspaceAlarm(self, workspace), workspace).await
     }
 }
@@ -322,6 +336,9 @@ impl Bucket for World {
     }
 
     async fn put_new(&self, key: &str, bytes: &[u8]) -> Result<bool> {
+        if self.bucket_hangs.get() {
+            std::future::pending::<()>().await;
+        }
         let is_new = self.get(key).await?.is_none();
         self.bucket.borrow_mut().as_mut().unwrap().entry(key.into()).or_insert(bytes.into());
         Ok(is_new)

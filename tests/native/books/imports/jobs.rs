@@ -1,6 +1,7 @@
 //! A job under faults, and under its owner's controls.
 
 use daybook::calls::Network;
+use futures::FutureExt;
 use futures::executor::block_on;
 
 use super::*;
@@ -106,4 +107,41 @@ fn a_job_that_the_owner_approved_runs_and_one_of_an_app_outlives_its_access_toke
         each(&shop.ok("list_jobs", json!({ "status": "completed", "tool": IMPORT }))["items"], "id"),
         json!([started["job_id"]])
     );
+}
+
+#[test]
+fn a_long_pause_is_looked_at_four_times_an_hour() {
+    let shop = Shop::new();
+    let started = shop.world.keeper(json!({ "kind": "agent" })).ok(IMPORT, into_checking(long_csv(3)));
+    shop.ok("pause_agents", json!({ "paused": true }));
+    shop.world.pass(2 * DAY);
+    assert_eq!(shop.world.idle(DAY).0, 96);
+    shop.ok("pause_agents", json!({ "paused": false }));
+    shop.world.pass(15 * MINUTE);
+    assert_eq!(counts(&shop.awaited(&started)), [3, 0, 0]);
+}
+
+#[test]
+fn a_job_whose_step_never_ends_fails_and_holds_up_no_other() {
+    let shop = Shop::new();
+    let report = shop.ok("generate_report", json!({ "report_type": "trial_balance" }));
+    let import = shop.ok(IMPORT, into_checking(long_csv(ROWS)));
+    shop.world.bucket_hangs.set(true);
+    for _ in 0..8 {
+        shop.world.now.update(|now| now + 2 * MINUTE);
+        // The object is reset wherever it stands.
+        drop(shop.world.wake(text(&shop.id)).now_or_never());
+        shop.world.evict_writers();
+    }
+    let status = [report, import]
+        .map(|it| shop.ok("get_job_status", json!({ "job_id": it["job_id"] }))["status"].take());
+    assert_eq!((status, shop.lines().len()), (["failed", "completed"].map(Value::from), ROWS as usize));
+}
+
+#[test]
+fn a_business_sleeps_once_its_job_has_ended_and_its_upload_is_purged() {
+    let shop = Shop::new();
+    shop.job(IMPORT, json!({ "ledger_id": "1000", "s3_key": shop.upload("a.csv", long_csv(3)) }));
+    shop.world.pass(DAY);
+    assert_eq!((shop.world.db.count("records WHERE kind = 'file'"), shop.world.idle(7 * DAY)), (0, (0, 0)));
 }
