@@ -100,7 +100,7 @@ export async function* timeImports(folder: string): AsyncGenerator<Result> {
       const books = new Keeper(daybook);
       books.business = (await books.send(booksTool("create_business", { name: "Benchmark" }))).id;
       for (const counterparty of MERCHANTS.slice(0, 3))
-        await books.call("save_bank_rule", { conditions: { text: counterparty }, ledger_id: "6300" });
+        await books.call("save_bank_rule", { text: counterparty, ledger_id: "6300" });
       const runs: number[][] = [];
       for (let run = 0; run < 3; run++)
         runs.push(await timeImport(daybook, books, write(lines(rows, run)), rows));

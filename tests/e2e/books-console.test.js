@@ -117,7 +117,7 @@ test("the other pages are accessible and fit the screen", async () => {
   await owner.ok("set_tool_policy", { apiKeyId: agent.id, toolName: "mark_bill_paid", rule: "ask" });
   await agent.call("mark_bill_paid", { bill_id: made.bill });
   const reports = "profit balance-sheet cash-flow trial-balance tax receivables payables".split(" ");
-  const lists = "bank invoices customers entries accounts settings people months audit".split(" ");
+  const lists = "bank invoices customers entries accounts settings people months audit anomalies".split(" ");
   const paths = {
     overview: "",
     ...Object.fromEntries(lists.map((name) => [name, `/${name}`])),

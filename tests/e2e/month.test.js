@@ -127,7 +127,7 @@ test("in the browser", async () => {
   await press(page, "Import");
   await see("See the lines");
   await inspect(page, "month-held");
-  await pressLike("Same as “Rent”");
+  await pressLike(/^Same as.*Rent/);
   await see("No row is held any longer");
 
   await follow("Bank");
@@ -176,7 +176,8 @@ test("an overdue invoice becomes a task by itself, and paying it completes that"
   const { user, client, invoice_id } = await setUp("Cy");
   const owner = await server.client("Scripts", { user, kind: "cli", areas: ["plan", "books"] });
   await owner.ok("set_plan_proposals", { enabled: true });
-  const task = async () => (await owner.ok("search", { query: "INV-0001" })).results.find(({ url }) => url.includes("/tasks/"));
+  const task = async () =>
+    (await owner.ok("search", { query: "INV-0001" })).results.find(({ url }) => url.includes("/tasks/"));
   await until(task);
   const taskId = `#${(await task()).url.split("/").at(-1)}`;
   await owner.ok("accept_proposal", { taskId });

@@ -98,8 +98,8 @@ async fn signed_in(visit: &Visit<'_>, mut session: Session<'_>) -> Result<Respon
         let view = View { visit, cx, posted };
         let (page, pulse) = try_join!(view.route(), Pulse::take(cx, books::open_business(visit)))?;
         let status = view.problem().map_or(StatusCode::OK, status_of);
-        let stylesheet = books::has(visit).then_some(books::STYLESHEET);
-        Ok(visit.respond_styled(status, &page.title, stylesheet, frame::around(&view, &pulse, page.body)))
+        let assets = books::has(visit).then_some(books::ASSETS);
+        Ok(visit.respond_styled(status, &page.title, assets, frame::around(&view, &pulse, page.body)))
     });
     let response = drawn.await;
     session.log(frame::current(visit), started, response.as_ref().err());

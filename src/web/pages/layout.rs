@@ -5,7 +5,7 @@ use maud::{DOCTYPE, Markup, html};
 use super::words;
 use crate::kernel::error::Error;
 
-pub fn document(title: &str, nonce: &str, stylesheet: Option<&str>, body: Markup) -> Markup {
+pub fn document(title: &str, nonce: &str, assets: Option<&str>, body: Markup) -> Markup {
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -17,11 +17,12 @@ pub fn document(title: &str, nonce: &str, stylesheet: Option<&str>, body: Markup
                 meta name="robots" content="noindex";
                 title { (title) " · Daybook" }
                 link rel="stylesheet" href="/console.css";
-                @if let Some(path) = stylesheet { link rel="stylesheet" href=(path); }
+                @if let Some(name) = assets { link rel="stylesheet" href={ "/" (name) ".css" }; }
                 link rel="icon" href="/icon.svg";
                 link rel="apple-touch-icon" href="/icon.png";
                 link rel="manifest" href="/manifest.webmanifest";
                 script type="module" src="/console.js" nonce=(nonce) {}
+                @if let Some(name) = assets { script type="module" src={ "/" (name) ".js" } nonce=(nonce) {} }
             }
             body { (body) }
         }

@@ -165,18 +165,18 @@ impl<'a> Visit<'a> {
         self.respond_styled(status, title, None, body)
     }
 
-    /// With any stylesheet that it needs besides the console's.
+    /// With the name of any stylesheet and script that it needs besides the console's.
     pub fn respond_styled(
         &self,
         status: StatusCode,
         title: &str,
-        stylesheet: Option<&str>,
+        assets: Option<&str>,
         body: Markup,
     ) -> Response {
         content(
             status,
             "text/html; charset=utf-8",
-            layout::document(title, &self.nonce, stylesheet, body).into_string(),
+            layout::document(title, &self.nonce, assets, body).into_string(),
         )
     }
 

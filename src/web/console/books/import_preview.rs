@@ -15,8 +15,11 @@ use crate::books::imports::TOOL;
 use crate::books::imports::reading::{BankFile, Judged};
 use crate::books::record::Lookup;
 
-/// The settings of a mapping that are no columns, each with its words and its choices.
-pub const SETTINGS: [(&str, &str, &[(&str, &str)]); 3] = [
+/// A name, its words, and its choices with theirs.
+type Setting = (&'static str, &'static str, &'static [(&'static str, &'static str)]);
+
+/// The parts of a mapping that are no columns.
+pub const SETTINGS: [Setting; 3] = [
     (
         "date_format",
         "Dates",

@@ -84,8 +84,10 @@ pub fn page_of(desk: &Desk, job: &Job, rows: Rows) -> Result<Sheet> {
         Outcome::ALL.iter().copied().find(|it| it.as_str() == desk.asked("rows")).unwrap_or(Outcome::Held);
     let lines = with_query(&desk.path("bank"), [("account", summary.ledger_id.as_str())]);
     let body = html! {
-        h1 { bdi { (words::shortened(name(&summary), 80)) } }
-        p.facts { (jobs::status(job)) span { (name_of(&rows.chart, &summary.ledger_id)) } span { (period(&summary)) } }
+        header {
+            h1.record-title { bdi { (words::shortened(name(&summary), 80)) } }
+            p.facts { (jobs::status(job)) span { (name_of(&rows.chart, &summary.ledger_id)) } span { (period(&summary)) } }
+        }
         (jobs::progress(job))
         div.figures { @for (outcome, words, count) in counts(&summary) {
             a.card href=(back_here(desk.view.visit, &[("rows", outcome.as_str()), ("cursor", "")])) { (words) strong { (count) } }

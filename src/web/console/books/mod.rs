@@ -56,7 +56,8 @@ use crate::kernel::prelude::*;
 use crate::web::pages::{Visit, layout};
 use navigation::Tab;
 
-pub const STYLESHEET: &str = "/books.css";
+/// The name of its stylesheet and of its script.
+pub const ASSETS: &str = "books";
 
 /// What a page of the books needs.
 mod prelude {
