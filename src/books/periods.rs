@@ -4,6 +4,7 @@ use super::bank;
 use super::business::Business;
 use super::close;
 use super::draft::Note;
+use super::imports;
 use super::journal::verify::Verification;
 use super::list::Paging;
 use super::prelude::*;
@@ -139,14 +140,25 @@ impl Write for Close {
     async fn run(self, change: &mut Change<'_>, named: Named) -> Result<Lock> {
         self.check_arguments()?;
         let end = self.period_end;
-        let checks = (Verification::queries(change.workspace), uncategorized(change.workspace, end));
-        let (mut books, (problems, uncategorized)) = Books::load(change, named, checks).await?;
+        let checks = (
+            Verification::queries(change.workspace),
+            uncategorized(change.workspace, end),
+            imports::unposted(change.workspace, end),
+        );
+        let (mut books, (problems, uncategorized, unposted)) = Books::load(change, named, checks).await?;
         let objection = (uncategorized > 0).then(|| {
             Reason::InvalidState
                 .error(format!("Uncategorized transactions dated by {end}: {uncategorized}."))
                 .fix("Categorize them (list_transactions with uncategorized true), or pass force and a reason.")
         });
-        self.lock(&mut books, Verification::of(problems).ok, objection)?;
+        let importing = (unposted > 0).then(|| {
+            Reason::InvalidState
+                .error(format!(
+                    "An import is still running, and has rows dated by {end} to post: {unposted}."
+                ))
+                .fix("Wait until list_jobs says that it has ended.")
+        });
+        self.lock(&mut books, Verification::of(problems).ok, importing.or(objection))?;
         books.finish()?.save(change)?;
         Ok(Lock { closed_through: Some(end) })
     }

@@ -21,7 +21,7 @@ pub enum Depth {
 
 type Parts = (
     Query<Business>,
-    Vec<Query<usize>>,
+    (Vec<Query<usize>>, Query<usize>),
     Query<Vec<Unreconciled>>,
     Clearing,
     Findings,
@@ -56,7 +56,7 @@ impl Checks {
         ];
         let parts = (
             Business::query(workspace),
-            counts,
+            (counts, imports::unposted(workspace, end)),
             reconciliation::unreconciled(workspace, end),
             Clearing::of(workspace, end),
             Findings::since(workspace, periods::first_closing(workspace, end), end).only(Severity::High),
@@ -74,14 +74,14 @@ impl Queries for Checks {
     }
 
     fn decode(self, results: &mut IntoIter<Rows>) -> Result<Checklist> {
-        let (Business { closed_through, .. }, counts, unreconciled, stale, anomalies, problems) =
+        let (Business { closed_through, .. }, (counts, unposted), unreconciled, stale, anomalies, problems) =
             self.parts.decode(results)?;
         let broken =
             problems.map(|found| Verification::of(found).checks.into_iter().filter(|check| !check.passed));
-        let items: Vec<_> = (COUNTED
-            .into_iter()
-            .zip(counts)
-            .map(|(check, count)| Item::counting(check, count)))
+        let items: Vec<_> = (COUNTED.into_iter().zip(counts).map(|(check, count)| match check {
+            Check::HeldRows if unposted > 0 => Item::importing(unposted),
+            _ => Item::counting(check, count),
+        }))
         .chain([
             Item::naming(Check::Reconciled, unreconciled.into_iter().map(|account| account.name)),
             Item::naming(Check::Clearing, stale),

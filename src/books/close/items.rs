@@ -119,6 +119,15 @@ impl Item {
         }
     }
 
+    /// `Check::HeldRows`, while an import is running.
+    pub(super) fn importing(unposted: usize) -> Self {
+        Self {
+            problem: Some(format!("Rows of an import that is still running: {unposted}")),
+            how_to_fix: Some("Wait until list_jobs says that it has ended.".into()),
+            ..Self::counting(Check::HeldRows, unposted)
+        }
+    }
+
     pub(super) fn naming(check: Check, names: impl IntoIterator<Item = String>) -> Self {
         let names: Vec<_> = names.into_iter().map(|name| marked_cut(&name, LONGEST_NAME)).collect();
         let more = (names.len() > MOST_NAMED).then_some("…");

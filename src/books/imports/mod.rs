@@ -41,6 +41,18 @@ pub fn held(workspace: &str, span: Span) -> Sql {
     .and(span.condition("date"))
 }
 
+/// How many rows dated by the day an import has yet to post. It would hold them if their month were closed first.
+pub fn unposted(workspace: &str, through: Day) -> Query<usize> {
+    sql!(
+        "SELECT json_quote(count(*)) FROM job_queue CROSS JOIN import_rows
+         ON import_rows.workspace_id = job_queue.workspace_id AND job_id = job_queue.id
+         WHERE job_queue.workspace_id = ? AND outcome = 'pending' AND date <= ?",
+        workspace,
+        through
+    )
+    .one()
+}
+
 /// `FROM` the rows of one file.
 fn of_job(workspace: &str, job_id: &str) -> Sql {
     sql!("FROM import_rows WHERE workspace_id = ? AND job_id = ?", workspace, job_id)

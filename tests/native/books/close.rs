@@ -232,3 +232,18 @@ fn a_policy_on_close_period_binds_the_month_end_close() {
     shop.rule(&agent, "close_period", "deny");
     agent.refused(TRIGGER, json!({ "period_end": MARCH })).is("PERMISSION_DENIED", "policy");
 }
+
+#[test]
+fn an_import_that_is_still_running_blocks_the_months_of_its_rows() {
+    let (shop, march) = (Shop::new(), json!({ "period_end": MARCH }));
+    shop.ok("save_bank_rule", json!({ "direction": "out", "ledger_id": "6300" }));
+    let content = "Date,Description,Amount\n2026-03-31,Tea,-1.50\n2026-04-01,Jam,-2.00";
+    let started = shop.ok(super::imports::IMPORT, json!({ "ledger_id": "1000", "content": content }));
+    assert_eq!(standing(&shop, "2026-02-28"), (100, json!({})));
+    assert_eq!(standing(&shop, MARCH), (90, json!({ "no_held_import_rows": 1 })));
+    for tool in [TRIGGER, "close_period"] {
+        shop.refused(tool, march.clone()).is("INVALID_STATE", "still running");
+    }
+    assert_eq!(shop.awaited(&started)["result"]["imported"], 2);
+    shop.ok("close_period", march);
+}
