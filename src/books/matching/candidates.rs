@@ -7,7 +7,7 @@ use crate::books::documents::{self, Form, payment};
 use crate::books::prelude::*;
 use crate::books::record::{self, CONTACT_NAME};
 
-const MOST_CANDIDATES: usize = 5000;
+pub const MOST_CANDIDATES: usize = 5000;
 const MOST_UNCLEARED: usize = 2000;
 const MOST_LINKABLE: usize = 1000;
 
@@ -41,7 +41,7 @@ impl Candidate {
 }
 
 /// Opens a query with `sizes`, the lines' unlinked amounts, and `serials`, each run of digits in their texts and ''.
-fn with_clues(workspace: &str, line_ids: Sql) -> Sql {
+pub fn with_clues(workspace: &str, line_ids: Sql) -> Sql {
     let letters =
         DIGITS.chars().fold("search".to_owned(), |text, digit| format!("replace({text}, '{digit}', '')"));
     sql!(format!(
@@ -63,15 +63,20 @@ fn with_clues(workspace: &str, line_ids: Sql) -> Sql {
     ))
 }
 
-/// These three give a document's id, any payment's, and the amount.
-fn numbered(workspace: &str) -> Sql {
+/// `FROM` the open documents whose number ends in one of the `serials`.
+pub fn with_serials(workspace: &str) -> Sql {
     sql!(
         format!(
-            "SELECT id, NULL AS payment_id, amount FROM serials CROSS JOIN records INDEXED BY documents_by_serial
+            "FROM serials CROSS JOIN records INDEXED BY documents_by_serial
              WHERE workspace_id = ? AND open_until = '9999-12-31' AND {SERIAL} = serial"
         ),
         workspace
     )
+}
+
+/// These three give a document's id, any payment's, and the amount.
+fn numbered(workspace: &str) -> Sql {
+    sql!("SELECT id, NULL AS payment_id, amount").then(with_serials(workspace))
 }
 
 fn marked(workspace: &str) -> Sql {

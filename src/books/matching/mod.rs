@@ -1,6 +1,6 @@
 //! Finding the invoices, bills and credits that bank lines pay.
 
-mod candidates;
+pub mod candidates;
 mod decide;
 pub mod read;
 pub mod score;

@@ -59,12 +59,17 @@ impl Match {
 
 /// Each run of letters and of digits, with a space on either side. So `INV-0042` is found in `Ref:inv0042`, and not
 /// in `INV-00421`.
-fn spaced(text: &str) -> String {
+pub fn spaced(text: &str) -> String {
     let letters: Vec<_> = fold(text).chars().collect();
     let class = |letter: &char| (letter.is_ascii_digit(), letter.is_alphanumeric());
     let runs = letters.chunk_by(|left, right| class(left) == class(right));
     let words = runs.filter(|run| run.iter().all(|letter| letter.is_alphanumeric()));
     [' '].iter().chain(words.flat_map(|word| word.iter().chain(&[' ']))).collect()
+}
+
+/// A document's number as it is sought in a text that is `spaced`.
+pub fn sought(number: Option<&str>) -> Option<String> {
+    number.map(spaced).filter(|number| !number.trim().is_empty())
 }
 
 struct Prepared {
@@ -129,7 +134,7 @@ impl Matcher {
         candidates
             .sort_by_cached_key(|it| (it.due(), it.document_id.clone(), Reverse(it.payment_id.clone())));
         let prepare = |candidate: Candidate| Prepared {
-            number: candidate.number.as_deref().map(spaced).filter(|number| !number.trim().is_empty()),
+            number: sought(candidate.number.as_deref()),
             contact: Wording::of(&candidate.contact_name),
             candidate,
         };

@@ -62,6 +62,13 @@ fn known(books: &Books) -> Result<HashMap<String, String>> {
         .collect())
 }
 
+fn taken(counterparty: &str, default_id: &str) -> Error {
+    Reason::InvalidState
+        .error(format!("{} has a default already.", excerpt(counterparty)))
+        .fix("Call update_counterparty_default to change it.")
+        .suggesting([default_id])
+}
+
 #[derive(Deserialize, JsonSchema)]
 pub struct Create {
     counterparty: Merchant,
@@ -76,10 +83,7 @@ impl Create {
         let (filing, counterparty) =
             (Filing::new(&books.chart, &self.ledger_id, self.tax_rate)?, self.counterparty.key);
         if let Some(id) = known.get(&counterparty) {
-            return Err(Reason::InvalidState
-                .error(format!("{} has a default already.", excerpt(&counterparty)))
-                .fix("Call update_counterparty_default to change it.")
-                .suggesting([id]));
+            return Err(taken(&counterparty, id));
         }
         let default =
             CounterpartyDefault { id: books.new_id(), counterparty, filing, created_at: books.timestamp() };
@@ -187,7 +191,7 @@ fn find(books: &Books, id: Option<Id>, merchant: Option<Merchant>) -> Result<Cou
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Update {
-    /// Give this or counterparty
+    /// Give this or counterparty. With both, it moves to that merchant
     default_id: Option<Id>,
     counterparty: Option<Merchant>,
     ledger_id: Option<LedgerRef>,
@@ -203,8 +207,16 @@ impl Edit for Update {
     }
 
     fn apply(self, books: &mut Books) -> Result<CounterpartyDefault> {
-        let mut default = find(books, self.default_id, self.counterparty)?;
-        require_any(&[self.ledger_id.is_some(), self.tax_rate.is_some()])?;
+        let mut merchant = self.counterparty;
+        let moved = merchant.take_if(|_| self.default_id.is_some());
+        let mut default = find(books, self.default_id, merchant)?;
+        require_any(&[moved.is_some(), self.ledger_id.is_some(), self.tax_rate.is_some()])?;
+        if let Some(Merchant { key, .. }) = moved {
+            if let Some(id) = known(books)?.get(&key).filter(|id| **id != default.id) {
+                return Err(taken(&key, id));
+            }
+            default.counterparty = key;
+        }
         default.filing = default.filing.changed(&books.chart, self.ledger_id, self.tax_rate)?;
         books.put_rule(&default, &default.filing)?;
         Ok(default)

@@ -1,12 +1,15 @@
 //! Whether a category would count a line's money twice. A person who chooses one is refused or warned, but no one
 //! looks at what a rule does, so it leaves such a line alone.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use crate::books::bank::categorize::is_result;
 use crate::books::bank::line::Line;
 use crate::books::documents::Form;
-use crate::books::documents::payment::{self, Awaited, CLEARS_WITHIN_DAYS, Payment};
+use crate::books::documents::payment::{self, Awaited, CLEARS_WITHIN_DAYS, Payment, is_about};
+use crate::books::matching::candidates::{MOST_CANDIDATES, with_serials};
+use crate::books::matching::score::{sought, spaced};
 use crate::books::prelude::*;
 use crate::books::record;
 
@@ -15,15 +18,19 @@ pub struct Doubts {
     awaited: Vec<Awaited>,
     /// The earliest issue date of the open documents that a line of each amount would settle exactly.
     open: HashMap<Cents, Day>,
+    /// The open documents that the lines may name: the amount that would settle each, and its number.
+    numbered: Vec<(Cents, String)>,
 }
 
 type Owed = (Form, Cents, Day);
+type Numbered = (Form, Cents, Option<String>);
 
-pub type DoubtQueries = (Query<Vec<Payment>>, Query<Vec<Owed>>);
+pub type DoubtQueries = (Query<Vec<Payment>>, Query<Vec<Owed>>, Query<Vec<Numbered>>);
 
 impl Doubts {
-    /// For lines dated in the span. `sizes` is a query for their amounts, without signs.
-    pub fn queries(workspace: &str, span: Span, sizes: Sql) -> DoubtQueries {
+    /// For lines dated in the span. `sizes` is a query for their amounts, without signs. `serials` opens a query with a
+    /// table of that name, of each run of digits in their texts.
+    pub fn queries(workspace: &str, span: Span, sizes: Sql, serials: Sql) -> DoubtQueries {
         let uncleared =
             payment::uncleared_around(workspace, sql!("?", span.start_date), sql!("?", span.end_date));
         let open = record::among(workspace, "records_open", &[Kind::Invoice, Kind::Bill]).and([sql!(
@@ -33,15 +40,21 @@ impl Doubts {
         .then(sizes.nested())]);
         let earliest =
             sql!("SELECT json_array(kind, amount, min(sort))").then(open).then(sql!("GROUP BY kind, amount"));
-        (sql!("SELECT doc").then(uncleared).all(), earliest.all())
+        let numbered = serials
+            .then(sql!("SELECT json_array(kind, amount, doc -> 'number')"))
+            .then(with_serials(workspace));
+        (sql!("SELECT doc").then(uncleared).all(), earliest.all(), numbered.limit(MOST_CANDIDATES).all())
     }
 
-    pub fn new((payments, open): (Vec<Payment>, Vec<Owed>)) -> Self {
+    pub fn new((payments, open, numbered): <DoubtQueries as Queries>::Output) -> Self {
         let mut awaited: Vec<_> = payments.iter().map(Payment::awaited).collect();
         awaited.sort_by_key(|it| it.date);
         Self {
             awaited,
             open: open.into_iter().map(|(form, amount, issued)| (amount * form.sign(), issued)).collect(),
+            numbered: (numbered.into_iter())
+                .filter_map(|(form, amount, number)| Some((amount * form.sign(), sought(number.as_deref())?)))
+                .collect(),
         }
     }
 
@@ -54,7 +67,15 @@ impl Doubts {
         if self.awaited.iter().skip(past).take_while(|it| !is_ahead(it.date)).any(|it| it.is_like(line)) {
             return Some("it looks like a payment that was marked by hand");
         }
-        let pays = self.open.get(&line.unlinked()).is_some_and(|issued| !is_ahead(*issued));
-        pays.then_some("an invoice or a bill is open for this very amount")
+        if self.open.get(&line.unlinked()).is_some_and(|issued| !is_ahead(*issued)) {
+            return Some("an invoice or a bill is open for this very amount");
+        }
+        let text = LazyCell::new(|| spaced(&line.description));
+        let is_named =
+            |(amount, number): &(Cents, String)| is_about(line.unlinked(), *amount) && text.contains(number);
+        self.numbered
+            .iter()
+            .any(is_named)
+            .then_some("it has the number of a document that is open for about this amount")
     }
 }

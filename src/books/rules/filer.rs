@@ -77,22 +77,34 @@ fn plain(text: &str) -> String {
 impl Filer {
     /// For the one that can file these lines.
     pub fn queries<'a>(workspace: &str, arrivals: impl IntoIterator<Item = Arrival<'a>>) -> FilerQueries {
-        let (mut merchants, mut sizes) = (BTreeSet::new(), BTreeSet::new());
+        let (mut merchants, mut sizes, mut serials) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
         let mut span = Span { start_date: Day::LAST, end_date: Day::FIRST };
         for Arrival { date, amount, description, counterparty } in arrivals {
             merchants.extend([description].into_iter().chain(counterparty).map(merchant_key));
             sizes.insert(amount.abs());
+            serials.extend(
+                description.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty()),
+            );
             span = Span { start_date: span.start_date.min(date), end_date: span.end_date.max(date) };
         }
         let merchants = sql!("SELECT value FROM json_each(?)", Param::list(merchants));
         let counterparties = records_for(workspace, Kind::Counterparty, merchants.clone());
         let and_names = Sql::union([merchants, sql!("SELECT sort").then(counterparties.clone())]);
+        let serials = sql!(
+            "WITH serials (serial) AS (SELECT value FROM json_each(?))",
+            Param::list(serials.into_iter().chain([""]))
+        );
         let docs = |from| sql!("SELECT doc").then(from);
         FilerQueries((
             bank_rule::all(workspace),
             docs(records_for(workspace, Kind::CounterpartyDefault, and_names)).all(),
             docs(counterparties).all(),
-            Doubts::queries(workspace, span, sql!("SELECT value FROM json_each(?)", Param::list(sizes))),
+            Doubts::queries(
+                workspace,
+                span,
+                sql!("SELECT value FROM json_each(?)", Param::list(sizes)),
+                serials,
+            ),
         ))
     }
 

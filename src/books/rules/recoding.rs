@@ -9,6 +9,7 @@ use crate::books::bank::categorize::{destination, file};
 use crate::books::bank::line::{Allocation, Line};
 use crate::books::bank::rounds::{Begun, Chore, Round, Rounds};
 use crate::books::jobs::Work;
+use crate::books::matching::candidates::with_clues;
 use crate::books::money::Rate;
 use crate::books::prelude::*;
 use crate::books::record;
@@ -95,7 +96,7 @@ impl Chore for Recoding {
         .then(round.ids.clone().nested());
         let closed = self.merchant.lines(workspace, round.span).and([sql!("NOT").then(is_open(workspace))]);
         let closed = round.is_first.then(|| sql!("SELECT json_quote(count(*))").then(closed).one());
-        (Doubts::queries(workspace, round.span, sizes), closed)
+        (Doubts::queries(workspace, round.span, sizes, with_clues(workspace, round.ids.clone())), closed)
     }
 
     fn work(

@@ -361,3 +361,38 @@ pub fn stock(shop: &Shop) {
         default(shop, merchant, "6200");
     }
 }
+
+#[test]
+fn a_rule_leaves_to_matching_a_payment_that_names_its_invoice_and_is_short_by_a_fee() {
+    let shop = Shop::new();
+    let invoice = shop.invoice(&shop.customer("Acme"), "2027-02-01", 50_000);
+    rule(&shop, "4000", json!({ "text": "payout" }));
+    for (amount, description, code) in [
+        (47_500, "Payout Acme inv0001", ""),
+        (47_499, "Payout Acme inv0001", "4000"),
+        (-47_500, "Payout Acme inv0001", "4000"),
+        (47_500, "Payout Acme inv00010", "4000"),
+        (47_500, "Payout Acme 0001", "4000"),
+    ] {
+        assert_eq!(filed(&shop, amount, description), code, "{amount} {description}");
+    }
+    let moved = json!({ "counterparty": "Payout Acme inv", "ledger_id": "4800" });
+    let skipped = json!({ "it has the number of a document that is open for about this amount": 1 });
+    assert_has(
+        &shop.ok("recategorize_by_counterparty", moved),
+        json!({ "recategorized": 3, "skipped": skipped }),
+    );
+    assert_eq!(shop.ok("trigger_payment_matching", json!({ "auto_match": true }))["linked"], 1);
+    assert_eq!(shop.standing("invoice", &invoice), json!(["partially_paid", 2500]));
+}
+
+#[test]
+fn a_default_moves_to_another_merchant_that_has_none() {
+    let shop = Shop::new();
+    let id = default(&shop, "Joes", "6300")["id"].take();
+    default(&shop, "Kiosk", "6500");
+    let to = |merchant: &str| json!({ "default_id": id, "counterparty": merchant });
+    shop.refused("update_counterparty_default", to("Kiosk")).is("INVALID_STATE", "already");
+    (0..2).for_each(|_| drop(shop.ok("update_counterparty_default", to("Joe's Pizza"))));
+    assert_eq!(["Joes", "JOES PIZZA 7", "Kiosk"].map(|text| filed(&shop, -100, text)), ["", "6300", "6500"]);
+}
