@@ -110,7 +110,7 @@ impl Matching {
     }
 }
 
-fn line_in(books: &Books, reconciliation: &Reconciliation, id: &str) -> Result<Line> {
+pub(super) fn line_in(books: &Books, reconciliation: &Reconciliation, id: &str) -> Result<Line> {
     let line: Line = books.get(Kind::Transaction, id)?;
     if line.ledger_id != reconciliation.ledger_id {
         let account = &books.chart.with_id(&reconciliation.ledger_id)?.name;
@@ -189,6 +189,8 @@ impl Write for Decide {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct DecideMany {
+    /// If given, every row must be of it
+    reconciliation_id: Option<Id>,
     items: Rows<Decide>,
 }
 
@@ -199,7 +201,16 @@ impl Write for DecideMany {
         let spelling = change.about.map(|about| about.spelling).unwrap_or_default();
         let readable: Vec<_> = self.items.0.iter().filter_map(|row| row.peek(spelling)).collect();
         let (mut books, mut matching) = Matching::load(change, named, &Vec::from_iter(&readable)).await?;
-        let batch = Batch::run(&mut books, self.items, |books, given| matching.decide(books, given))?;
+        let batch = Batch::run(&mut books, self.items, |books, given: Decide| {
+            if self
+                .reconciliation_id
+                .as_deref()
+                .is_some_and(|id| id != given.statement_row_id.reconciliation_id)
+            {
+                return Err(Reason::ValidationError.error("This statement row is of another reconciliation."));
+            }
+            matching.decide(books, given)
+        })?;
         books.finish()?.save(change)?;
         Ok(batch)
     }
@@ -211,7 +222,7 @@ impl Write for DecideMany {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ApproveMany {
-    /// Approves all its proposals of min_score or more, and answers with only their total
+    /// Without items, approves all its proposals of min_score or more, and answers with only their total
     reconciliation_id: Option<Id>,
     /// Default 80: an equal amount on the same day, or within 2 days with similar text
     min_score: Option<Whole<50, 100>>,
@@ -226,11 +237,13 @@ impl Write for ApproveMany {
             (Some(id), least, None) => {
                 approve_proposals(change, named, &id, least.map_or(SURE, Whole::get)).await
             }
-            (None, None, Some(items)) => DecideMany { items }.run(change, named).await,
+            (reconciliation_id, None, Some(items)) => {
+                DecideMany { reconciliation_id, items }.run(change, named).await
+            }
             (None, _, None) => {
                 Err(Reason::MissingRequiredField.error("Give `reconciliation_id` or `items`."))
             }
-            _ => Err(Error::invalid("With `items`, give neither `reconciliation_id` nor `min_score`.")),
+            _ => Err(Error::invalid("Give `items` or `min_score`, and not both.")),
         }
     }
 

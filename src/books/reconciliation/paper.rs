@@ -108,7 +108,7 @@ pub struct Download {
 
 #[derive(Serialize, JsonSchema)]
 pub struct PaperLink {
-    url: String,
+    download_url: String,
     filename: String,
     expires_at: String,
 }
@@ -119,6 +119,6 @@ impl Read for Download {
     async fn run(self, cx: Context<'_>) -> Result<PaperLink> {
         let paper = Paper::of(cx, &self.reconciliation_id).await?;
         let Link { url, expires_at } = Link::lasting(cx, &paper, LIFETIME)?;
-        Ok(PaperLink { url, filename: paper.filename, expires_at: iso(expires_at) })
+        Ok(PaperLink { download_url: url, filename: paper.filename, expires_at: iso(expires_at) })
     }
 }

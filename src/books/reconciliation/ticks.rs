@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::decisions::line_in;
 use super::lines::Lines;
 use super::rows;
 use crate::books::bank::line::Line;
@@ -10,7 +11,7 @@ use crate::books::prelude::*;
 #[derive(Deserialize, JsonSchema)]
 pub struct Tick {
     transaction_ids: Option<List<Id, 200, 1>>,
-    /// In place of transaction_ids: all lines up to the end of this reconciliation
+    /// Without transaction_ids: all lines up to the end of this reconciliation
     reconciliation_id: Option<Id>,
     /// Default true
     value: Option<bool>,
@@ -28,12 +29,18 @@ impl Write for Tick {
     type Output = Ticked;
 
     async fn run(self, change: &mut Change<'_>, named: Named) -> Result<Ticked> {
-        const WAYS: &str = "`transaction_ids` or `reconciliation_id`";
         let (value, workspace) = (self.value.unwrap_or(true), change.workspace);
         let whole = self.reconciliation_id.as_deref().map(|id| Lines { workspace, reconciliation_id: id });
         let (mut books, tally) = Books::load(change, named, whole.map(Lines::tally)).await?;
         let ticked = match (self.transaction_ids, whole.zip(tally)) {
-            (Some(ids), None) => tick_each(&mut books, distinct(ids.0.into_iter().map(|id| id.0)), value)?,
+            (Some(ids), _) => {
+                let ids = distinct(ids.0.into_iter().map(|id| id.0));
+                if let Some(of) = whole {
+                    let reconciliation = books.open_reconciliation(of.reconciliation_id)?;
+                    ids.iter().try_for_each(|id| line_in(&books, &reconciliation, id).map(drop))?;
+                }
+                tick_each(&mut books, ids, value)?
+            }
             (None, Some((of, tally))) => {
                 let reconciliation = books.open_reconciliation(of.reconciliation_id)?;
                 let (lines, verb, count, sum) = match value {
@@ -57,8 +64,11 @@ impl Write for Tick {
                 )?;
                 Ticked { transaction_ids: Vec::new(), count, value }
             }
-            (None, None) => return Err(Reason::MissingRequiredField.error(format!("Give {WAYS}."))),
-            _ => return Err(Error::invalid(format!("Give {WAYS}, and not both."))),
+            (None, None) => {
+                return Err(
+                    Reason::MissingRequiredField.error("Give `transaction_ids` or `reconciliation_id`.")
+                );
+            }
         };
         books.finish()?.save(change)?;
         Ok(ticked)

@@ -211,7 +211,7 @@ fn the_report_is_a_pdf_behind_a_link_that_expires() {
     shop.line_on("1000", "2026-03-30", -70, "Cheque");
     reconcile(&shop, "2026-04-30", 10_430);
     let link = shop.ok("download_reconciliation_pdf", march);
-    let reply = shop.download(&link["url"]);
+    let reply = shop.download(&link["download_url"]);
     assert_eq!(reply.header("content-type"), "application/pdf");
     assert!(reply.header("content-disposition").contains("reconciliation-2026-03-31.pdf"));
     let page = pdf_pages(&reply.bytes).concat().join("\n");
@@ -220,5 +220,5 @@ fn the_report_is_a_pdf_behind_a_link_that_expires() {
         Outstanding lines (1)\nCheque 2026-03-30 -0.70\nTotal -0.70\nTicked lines (1)\nŻabka 2026-03-02 5.00";
     assert!(page.contains(expected), "{page}");
     shop.world.pass(DAY);
-    assert_ne!(shop.download(&link["url"]).status, 200);
+    assert_ne!(shop.download(&link["download_url"]).status, 200);
 }

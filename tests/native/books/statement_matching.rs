@@ -195,3 +195,22 @@ fn the_work_follows_the_size_of_a_statement_of_equal_rows() {
     });
     assert!(few.iter().zip(many).all(|(few, many)| many < few * 5), "{few:?} {many:?}");
 }
+
+#[test]
+fn naming_the_reconciliation_beside_some_lines_touches_only_those_and_only_its_own() {
+    let shop = Shop::new();
+    shop.ok("create_bank_account", json!({ "name": "Savings" }));
+    let [first, second, _] = [100, 200, 400].map(|amount| shop.line("2026-03-10", amount));
+    let this = start(&shop, "2026-03-31", 700, file(&["03-10,A,1.00", "03-10,B,2.00", "03-10,C,4.00"]));
+    let other = start(&shop, "2026-03-31", 0, json!({ "ledger_id": "1001" }));
+    let pairs = json!({ "items": [pair(&this, 2, &[&second])] });
+    for (tool, some, cause, ticked) in [
+        (TICK, json!({ "transaction_ids": [first] }), "not in Savings", 100),
+        ("bulk_approve_matches", pairs.clone(), "another reconciliation", 300),
+        ("bulk_reject_matches", pairs, "another reconciliation", 100),
+    ] {
+        shop.refused(tool, with(&other, some.clone())).is("VALIDATION_ERROR", cause);
+        shop.ok(tool, with(&this, some));
+        assert_stands(&shop, &this, json!({ "ticked_cents": ticked }));
+    }
+}
