@@ -1,14 +1,13 @@
 //! Reports that a job has made into files, which are kept as they then were.
 
 use super::request::{ReportType, Request, Wanted};
-use super::sheet::{Format, render};
+use super::sheet::{Format, check_size, render};
 use crate::books::contacts::Contact;
 use crate::books::files::FileRef;
 use crate::books::jobs::{Job, Started, Step, Work};
 use crate::books::list::Records;
 use crate::books::prelude::*;
 use crate::books::record::{Lookup, searchable};
-use crate::kernel::files::MOST_BYTES;
 
 /// A file that Daybook has made.
 #[skip_serializing_none]
@@ -26,14 +25,7 @@ pub struct Rendition {
 impl Rendition {
     pub fn store(books: &mut Books, format: Format, filename: &str, bytes: Vec<u8>) -> Result<Self> {
         let size_bytes = bytes.len();
-        if size_bytes > MOST_BYTES {
-            return Err(Reason::ValidationError
-                .error(format!(
-                    "{filename} would be larger than the {} MB that a file may be.",
-                    MOST_BYTES >> 20
-                ))
-                .fix("Ask for a shorter range, or for xlsx, which is compressed."));
-        }
+        check_size(filename, size_bytes)?;
         Ok(Self {
             format,
             file: books.store_file(filename, bytes)?,

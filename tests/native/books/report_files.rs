@@ -259,7 +259,7 @@ fn a_report_with_more_text_than_fits_is_refused() {
     let postings: Vec<_> =
         (0..100).map(|index| posting("6300", if index % 2 == 0 { 1 } else { -1 })).collect();
     let entry = json!({ "date": "2027-03-05", "description": "\"".repeat(500), "line_entries": postings });
-    for (entries, cause) in [(40, "larger than the 10 MB"), (20, "more text than")] {
+    for (entries, cause) in [(40, "The report would be larger than the 10 MB"), (20, "more text than")] {
         (0..entries).for_each(|_| drop(shop.ok("create_journal_entry", entry.clone())));
         let job = shop.awaited(
             &shop.ok("generate_report", json!({ "report_type": "general_ledger", "format": "html" })),

@@ -2,7 +2,8 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Cell, Sheet, Style};
+use super::{Cell, Row, Sheet, Style, check_size};
+use crate::kernel::error::Result;
 
 const STYLE: &str = "\
 :root{color-scheme:light dark}\
@@ -15,7 +16,10 @@ th,td{padding:.25rem .5rem;text-align:left;vertical-align:top}thead th{border-bo
 .heading th{padding-top:1rem}.subtotal,.total{font-weight:bold}\
 .subtotal td{border-top:1px solid #8886}.total td{border-top:1px solid}";
 
-pub fn render(title: &str, sheets: &[Sheet]) -> Vec<u8> {
+pub fn render(title: &str, sheets: &[Sheet]) -> Result<Vec<u8>> {
+    // Escaping can make text six times as long, so the rows are measured before they are put together.
+    let sizes = sheets.iter().flat_map(|sheet| sheet.rows.iter().map(|it| row(sheet, it).0.len()));
+    check_size("The report", sizes.sum())?;
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -25,30 +29,32 @@ pub fn render(title: &str, sheets: &[Sheet]) -> Vec<u8> {
                 title { (title) }
                 style { (PreEscaped(STYLE)) }
             }
-            body { @for sheet in sheets { (section(sheet)) } }
+            body { @for sheet in sheets { section {
+                h1 { (sheet.title) }
+                @for note in &sheet.notes { p { (note) } }
+                table {
+                    thead { tr { @for (head, is_figure) in sheet.heads.iter().zip(sheet.figure_columns()) { th scope="col" class=[class(is_figure)] { (head) } } } }
+                    tbody { @for it in &sheet.rows { (row(sheet, it)) } }
+                }
+            } } }
         }
     };
-    page.into_string().into_bytes()
+    Ok(page.into_string().into_bytes())
 }
 
-fn section(sheet: &Sheet) -> Markup {
-    let (count, class) = (sheet.heads.len(), |is_figure: bool| is_figure.then_some("figure"));
+fn class(is_figure: bool) -> Option<&'static str> {
+    is_figure.then_some("figure")
+}
+
+fn row(sheet: &Sheet, row: &Row) -> Markup {
+    let count = sheet.heads.len();
     let content = |cell: &Cell| match cell {
         Cell::Day(day) => html! { time { (day) } },
         Cell::Text(text) => html! { bdi { (text) } },
         other => html! { (other.shown(sheet.currency)) },
     };
-    html! {
-        section {
-            h1 { (sheet.title) }
-            @for note in &sheet.notes { p { (note) } }
-            table {
-                thead { tr { @for (head, is_figure) in sheet.heads.iter().zip(sheet.figure_columns()) { th scope="col" class=[class(is_figure)] { (head) } } } }
-                tbody { @for row in &sheet.rows { tr class=[row.style.class()] {
-                    @if row.style == Style::Heading { th colspan=(count) { @for cell in row.padded(1) { (content(cell)) } } }
-                    @else { @for cell in row.padded(count) { td class=[class(cell.is_figure())] { (content(cell)) } } }
-                } } }
-            }
-        }
-    }
+    html! { tr class=[row.style.class()] {
+        @if row.style == Style::Heading { th colspan=(count) { @for cell in row.padded(1) { (content(cell)) } } }
+        @else { @for cell in row.padded(count) { td class=[class(cell.is_figure())] { (content(cell)) } } }
+    } }
 }

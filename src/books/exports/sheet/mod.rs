@@ -6,6 +6,8 @@ mod pdf;
 mod xlsx;
 
 use crate::books::money::Cents;
+use crate::books::prelude::Reason;
+use crate::kernel::files::MOST_BYTES;
 use crate::kernel::prelude::*;
 
 named_enum! {
@@ -152,6 +154,15 @@ impl Row {
     }
 }
 
+pub fn check_size(name: &str, bytes: usize) -> Result<()> {
+    if bytes > MOST_BYTES {
+        return Err(Reason::ValidationError
+            .error(format!("{name} would be larger than the {} MB that a file may be.", MOST_BYTES >> 20))
+            .fix("Ask for a shorter range, or for xlsx, which is compressed."));
+    }
+    Ok(())
+}
+
 pub fn render(sheet: &Sheet, format: Format) -> Result<Vec<u8>> {
     render_all(&sheet.title, std::slice::from_ref(sheet), format)
 }
@@ -162,6 +173,6 @@ pub fn render_all(title: &str, sheets: &[Sheet], format: Format) -> Result<Vec<u
         Format::Pdf => pdf::render(title, sheets),
         Format::Xlsx => xlsx::render(sheets),
         Format::Csv => csv::render(sheets),
-        Format::Html => Ok(html::render(title, sheets)),
+        Format::Html => html::render(title, sheets),
     }
 }
