@@ -384,6 +384,9 @@ impl Books<'_> {
                 .fix("Clear that with mark_transactions_reconciled, value false."));
         }
         self.does_work_of("void_transaction");
+        if !line.receipts.is_empty() {
+            self.warn(format!("The receipts of the transaction {} stay on it. A line that replaces it needs them attached again.", line.id));
+        }
         self.put_line(Line { voided_on: Some(date), ..line })
     }
 }

@@ -33,9 +33,7 @@ impl Receipt {
     /// An upload that the line has already stays as it is.
     fn attach(self, books: &mut Books, line_id: &str) -> Result<Line> {
         let mut line: Line = books.get(Kind::Transaction, line_id)?;
-        if line.voided_on.is_some() {
-            line.check_live()?;
-        }
+        line.check_standing()?;
         let file = match self {
             Self::Uploaded(key, _) if line.receipts.iter().any(|it| it.key(books.cx.workspace) == key.0) => {
                 return Ok(line);

@@ -103,3 +103,20 @@ fn coverage_counts_spending_of_75_and_no_transfers() {
         assert_eq!((&first["total"], each(&rest["items"], "id")), (&json!(3), json!([bare])));
     }
 }
+
+#[test]
+fn undoing_an_import_says_which_receipts_it_leaves_behind() {
+    let shop = Shop::new();
+    let content = "Date,Description,Amount\n2026-03-20,Tea,-1.50\n2026-03-21,Jam,-2.00";
+    let started = shop.ok(super::imports::IMPORT, json!({ "ledger_id": "1000", "content": content }));
+    shop.awaited(&started);
+    let line = shop.ok("list_transactions", json!({}))["items"][0]["id"].take();
+    shop.ok(ATTACH, json!({ "transaction_id": line, "filename": "till.txt", "content": "Paper" }));
+    let undone = shop.ok("undo_import", json!({ "job_id": started["job_id"] }));
+    let told = list(&undone["warnings"]).iter().filter(|it| text(it).contains("receipts"));
+    assert_eq!(told.map(|it| text(it).contains(text(&line))).collect::<Vec<_>>(), [true]);
+    assert_eq!(
+        shop.download(&shop.get("transaction", &line)["receipt_links"][0]["download_url"]).text,
+        "Paper"
+    );
+}
