@@ -93,6 +93,8 @@ impl Files<'_> {
 /// `country` is two small letters, and favours the encoding that is usual there.
 pub fn text_of<'a>(bytes: &'a [u8], country: Option<&str>) -> Cow<'a, str> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    // The detector is slow past the first letter that is not ASCII, and soon has seen enough.
+    let sample = bytes.get(..bytes.iter().take_while(|it| it.is_ascii()).count() + (128 << 10));
+    detector.feed(sample.unwrap_or(bytes), sample.is_none());
     detector.guess(country.map(str::as_bytes), Utf8Detection::Allow).decode(bytes).0
 }

@@ -100,6 +100,7 @@ impl Edit for Create {
             last_statement_balance_cents: None,
             opening_entry_id: None,
             mapping: None,
+            mapped_headers: None,
         };
         let mut ledger =
             Ledger { account: Some(account), code, ..Ledger::new(books.new_id(), "", &self.name, class) };

@@ -85,6 +85,9 @@ pub struct Account {
     /// How its last file was read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mapping: Option<crate::books::formats::statement::Mapping>,
+    /// That file's headers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mapped_headers: Option<String>,
 }
 
 #[skip_serializing_none]

@@ -34,7 +34,7 @@ pub fn unsupported(what: &str) -> Error {
 }
 
 impl<'a> Content<'a> {
-    pub fn of(bytes: &'a [u8]) -> Result<Self> {
+    pub fn of(bytes: &'a [u8], currency: Currency) -> Result<Self> {
         if bytes.len() > files::MOST_BYTES {
             return Err(files::too_large());
         }
@@ -44,7 +44,8 @@ impl<'a> Content<'a> {
         if let Some((_, what)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
             return Err(unsupported(what));
         }
-        let mut text = files::text_of(bytes, None);
+        // A currency's code begins with its country's. Without that, the only £ of a file is taken for Ł.
+        let mut text = files::text_of(bytes, currency.to_string().to_ascii_lowercase().get(..2));
         if text.len() > limits::MOST_TEXT_BYTES {
             return Err(limits::too_much_text());
         }

@@ -28,7 +28,7 @@ use crate::kernel::prelude::*;
 
 /// If it refuses for want of an answer, the error holds a `question::Question`.
 pub fn read_statement(bytes: &[u8], wanted: Wanted) -> Result<Statement> {
-    match Content::of(bytes)? {
+    match Content::of(bytes, wanted.currency)? {
         Content::Sheets(format, grids) => sheet::read(format, &grids, &wanted),
         Content::Ofx(text) => ofx::read(&text, &wanted)?.choose(Format::Ofx, &wanted),
         Content::Camt(text) => camt::read(&text, wanted.currency)?.choose(Format::Camt, &wanted),

@@ -6,6 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 pub use super::mapping::Mapping;
 use super::numbers::other_currency;
+use super::words::key;
 use crate::books::money::Cents;
 use crate::kernel::prelude::*;
 use crate::kernel::teaching::Reason;
@@ -22,6 +23,8 @@ pub struct Wanted<'a> {
     pub given: Option<&'a Mapping>,
     /// From the account's last import. It is used only if it fits the file.
     pub saved: Option<&'a Mapping>,
+    /// The `FileColumn::headers` of that import.
+    pub saved_headers: Option<&'a str>,
 }
 
 #[derive(Debug)]
@@ -42,6 +45,14 @@ pub struct FileColumn {
     /// What a mapping calls it: its header, or else its position.
     pub name: String,
     pub samples: Vec<String>,
+}
+
+impl FileColumn {
+    /// What tells one bank's layout from another's. `None` for a file without a header.
+    pub fn headers(all: &[Self]) -> Option<String> {
+        let named = all.iter().filter(|it| it.name.parse::<u16>().is_err());
+        unless_blank(Some(cut(&named.map(|it| key(&it.name)).collect::<Vec<_>>().join(","), 500)))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -5,7 +5,7 @@ pub use super::grid::Cell;
 use super::grid::{Grid, GridRow, OVERFLOW};
 use super::limits::{MOST_OTHER_ROWS, MOST_ROWS, too_many_rows};
 use super::question::{Choice, Doubt};
-use super::words::{TOTAL, Words, key};
+use super::words::{TOTAL, key};
 use crate::kernel::prelude::*;
 use crate::kernel::teaching::Reason;
 
@@ -28,9 +28,8 @@ impl Heading {
     }
 
     fn column_in(&self, keys: &[(usize, String)]) -> Option<usize> {
-        let own = key(self.name);
-        let rank =
-            |key: &str| if key == own { Some(0) } else { Words(self.others).rank(key).map(|it| it + 1) };
+        let names = format!("{}|{}", key(self.name), self.others).replace(' ', "");
+        let rank = |key: &str| names.split('|').position(|it| it == key);
         keys.iter()
             .filter(|it| !it.1.is_empty())
             .filter_map(|(column, key)| Some((rank(key)?, *column)))
@@ -62,7 +61,8 @@ impl Header {
     /// The row that has most of the headings.
     fn of(grid: &Grid, headings: &[Heading]) -> Option<Self> {
         let header = |(index, row): (usize, &GridRow)| {
-            let keys: Vec<_> = row.cells().map(|(column, cell)| (column, key(cell.text))).collect();
+            let keys: Vec<_> =
+                row.cells().map(|(column, cell)| (column, key(cell.text).replace(' ', ""))).collect();
             Self {
                 index,
                 columns: headings.iter().filter_map(|it| Some((it.name, it.column_in(&keys)?))).collect(),
@@ -90,8 +90,8 @@ pub struct NamedRows {
 
 impl NamedRows {
     /// `sheet` is the tool's argument of that name, which is needed if several sheets have the headings.
-    pub fn read(bytes: &[u8], headings: &[Heading], sheet: Option<&str>) -> Result<Self> {
-        let Content::Sheets(_, grids) = Content::of(bytes)? else {
+    pub fn read(bytes: &[u8], currency: Currency, headings: &[Heading], sheet: Option<&str>) -> Result<Self> {
+        let Content::Sheets(_, grids) = Content::of(bytes, currency)? else {
             return Err(unsupported("XML or OFX").fix("Give a CSV or xlsx file here."));
         };
         let tables =

@@ -70,11 +70,11 @@ const IN: Words = Words(
 pub const PENDING: Words = Words(
     "pending|processing|authorised|authorized|authorization|on hold|vorgemerkt|umsatz vorgemerkt|ausstehend|offen|\
      en attente|en cours|pendiente|in sospeso|non contabilizzato|pendente|in behandeling|in afwachting|\
-     reserverat|reservert|reserveret|blokada",
+     reserverat|reservert|reserveret|venter|blokada",
 );
 pub const NEVER_BOOKED: Words = Words(
     "declined|denied|failed|reverted|cancelled|canceled|rejected|void|voided|abgelehnt|refuse|annule|rechazado|\
-     rifiutato|geweigerd",
+     rifiutato|geweigerd|memo",
 );
 pub const TOTAL: Words = Words(
     "total|totals|subtotal|sub total|grand total|sum|summe|gesamt|gesamtsumme|totaux|totale|totali|totales|\

@@ -43,7 +43,13 @@ impl BankFile<'_> {
         ledger.check_active()?;
         let account = ledger.account.as_ref().ok_or_else(|| Error::internal("the ledger is no account"))?;
         let (currency, is_card) = (business.currency, account.kind == AccountKind::Card);
-        let wanted = Wanted { currency, is_card, given: self.mapping, saved: account.mapping.as_ref() };
+        let wanted = Wanted {
+            currency,
+            is_card,
+            given: self.mapping,
+            saved: account.mapping.as_ref(),
+            saved_headers: account.mapped_headers.as_deref(),
+        };
         let Statement { format, mapping, rows, closing, mut warnings, columns } =
             read_statement(&self.bytes, wanted)?;
         drop(self.bytes);

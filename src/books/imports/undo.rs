@@ -132,7 +132,10 @@ impl Write for Undo {
                 .fix("Wait until get_job_status says that it has ended."));
         }
         let mut ledger = books.chart.with_id(&summary.ledger_id)?.clone();
-        ledger.account.iter_mut().for_each(|account| account.mapping = None);
+        ledger
+            .account
+            .iter_mut()
+            .for_each(|account| (account.mapping, account.mapped_headers) = (None, None));
         books.put_ledger(&ledger)?;
         books.quietly();
         let undecided = sql!("job_id = ? AND +outcome IN ('held', 'claimed', 'dropped')", &import.id);

@@ -4,7 +4,7 @@ use super::posting::Posting;
 use super::reading::{BankFile, Judged, Preview};
 use super::row::Outcome;
 use crate::books::files::{Base64, Content, FileKey, given_bytes};
-use crate::books::formats::statement::Mapping;
+use crate::books::formats::statement::{FileColumn, Mapping};
 use crate::books::jobs::{Started, Work};
 use crate::books::prelude::*;
 use crate::books::record;
@@ -50,7 +50,10 @@ impl Write for Import {
         let Judged { preview, rows, warnings } = file.judge(books.cx, &books.business, &ledger).await?;
         warnings.into_iter().for_each(|warning| books.warn(warning));
         if preview.mapping != Mapping::default() {
-            ledger.account.iter_mut().for_each(|account| account.mapping = Some(preview.mapping.clone()));
+            if let Some(account) = &mut ledger.account {
+                account.mapping = Some(preview.mapping.clone());
+                account.mapped_headers = FileColumn::headers(&preview.columns);
+            }
             books.put_ledger(&ledger)?;
             books.quietly();
         }

@@ -47,8 +47,13 @@ impl Write for Start {
             let bytes =
                 given_bytes(books.cx, self.s3_key.as_ref(), self.content, self.content_base64).await?;
             let (currency, is_card) = (books.business.currency, account.kind == AccountKind::Card);
-            let wanted =
-                Wanted { currency, is_card, given: self.mapping.as_ref(), saved: account.mapping.as_ref() };
+            let wanted = Wanted {
+                currency,
+                is_card,
+                given: self.mapping.as_ref(),
+                saved: account.mapping.as_ref(),
+                saved_headers: account.mapped_headers.as_deref(),
+            };
             Some(File::of(&mut books, read_statement(&bytes, wanted)?, account, end_date))
         } else if self.mapping.is_some() {
             return Err(Error::invalid("`mapping` is for a file, and none is given."));

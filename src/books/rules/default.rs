@@ -136,7 +136,7 @@ impl CreateMany {
             (None, true) => {}
         }
         let bytes = given_bytes(cx, self.s3_key.as_ref(), self.content, self.content_base64).await?;
-        let table = NamedRows::read(&bytes, &HEADINGS, self.sheet.as_deref())?;
+        let table = NamedRows::read(&bytes, cx.business()?.currency, &HEADINGS, self.sheet.as_deref())?;
         let rows = table.rows();
         if rows.len() > MOST_ROWS {
             return Err(Error::invalid(format!("A file holds at most {MOST_ROWS} defaults."))

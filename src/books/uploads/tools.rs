@@ -88,7 +88,8 @@ impl Upload {
         let Self { subject, date_format, decimal_mark, .. } = self;
         let bytes = given_bytes(cx, self.s3_key.as_ref(), self.content, self.content_base64).await?;
         let headings: Vec<_> = subject.fields().map(|it| it.heading).collect();
-        let table = NamedRows::read(&bytes, &headings, self.sheet.as_deref())?;
+        let currency = cx.business()?.currency;
+        let table = NamedRows::read(&bytes, currency, &headings, self.sheet.as_deref())?;
         drop(bytes);
         let mut rows = table.rows();
         let total = rows.pop_if(|last| subject.has_lines() && last.is_total());
@@ -97,12 +98,7 @@ impl Upload {
         if texts.map(str::len).sum::<usize>() > MOST_RECORD_BYTES {
             return Err(too_large("5 MB of text in the columns that are read"));
         }
-        let mut notation = Notation {
-            currency: cx.business()?.currency,
-            date_format,
-            decimal_mark,
-            is_1904: table.is_1904(),
-        };
+        let mut notation = Notation { currency, date_format, decimal_mark, is_1904: table.is_1904() };
         notation.settle(subject, &rows).map_err(Doubt::about_argument)?;
         Ok((reading::items(subject, rows, &notation)?, warnings))
     }

@@ -242,3 +242,11 @@ fn contacts_come_from_a_file_once_or_from_items_at_once() {
     shop.refused("bulk_create_vendors", with(&items, json!({ "content": content })))
         .is("INVALID_ARGUMENT", "not both");
 }
+
+#[test]
+fn spacing_does_not_count_in_a_header() {
+    let shop = Shop::new();
+    shop.customer("Acme");
+    let file = "*ContactName,*InvoiceDate,Quantity,UnitPrice,TaxRate\nAcme,2027-02-01,2,5.00,19\n";
+    assert_has(&shop.job(INVOICES, json!({ "content": file })), json!({ "saved": 1, "total_cents": 1190 }));
+}

@@ -112,12 +112,19 @@ impl<'a> Columns<'a> {
     /// The free column whose header suits the role best.
     pub fn headed(&self, role: Role) -> Option<usize> {
         let suits = |column: usize| {
-            let (is_foreign, rank) = self.layout.headers.get(column)?.rank(role)?;
+            let header = self.layout.headers.get(column)?;
+            let (is_foreign, rank) = header.rank(role)?;
             let mut cells = self.layout.cells(column).take(SAMPLED).peekable();
             let is_empty = cells.peek().is_none() && role != Role::Debit && role != Role::Credit;
-            // "Valuta" is a currency in some countries, and a date in others.
-            let is_apt =
-                role != Role::Currency || cells.any(|it| is_unit_of(it.text, self.currency).is_some());
+            let is_apt = match role {
+                // "Valuta" is a currency in some countries, and a date in others.
+                Role::Currency => cells.any(|it| is_unit_of(it.text, self.currency).is_some()),
+                // Net of a fee is what reached the account, and net of tax is not.
+                Role::Amount if header.is_net() => {
+                    self.layout.headers.iter().any(|it| it.rank(Role::Fee).is_some())
+                }
+                _ => true,
+            };
             is_apt.then_some((is_empty, is_foreign, rank, column))
         };
         self.free().into_iter().filter_map(suits).min().map(|it| it.3)
@@ -156,8 +163,14 @@ impl<'a> Columns<'a> {
             let found = self.free().into_iter().find(|it| self.tells_direction(*it, amount));
             self.chosen.extend(found.map(|column| (Role::Direction, Some(column))));
         }
-        if self.get(Role::Payee).is_none() && !self.is_settled(Role::Description) {
-            self.infer_description();
+        match (self.is_settled(Role::Description), self.get(Role::Payee)) {
+            (true, _) => {}
+            (_, None) => self.infer_description(),
+            // Beside a name, it is what the payer wrote, such as an invoice's number.
+            (_, Some(_)) => {
+                let found = self.layout.find("reference").filter(|it| self.free().contains(it));
+                self.chosen.extend(found.map(|column| (Role::Description, Some(column))));
+            }
         }
         Ok(())
     }

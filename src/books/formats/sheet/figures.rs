@@ -129,6 +129,19 @@ impl<'a> Reader<'a> {
 }
 
 impl Figures {
+    /// Some banks list pending rows with nothing to show it but an empty balance.
+    pub fn warn_of_pending(&self) -> Option<String> {
+        let settled = self.steps.iter().take_while(|it| it.balance.is_some()).count();
+        let rest = self.steps.get(settled..).filter(|it| settled > 0 && !it.is_empty())?;
+        rest.iter().all(|it| it.balance.is_none() && it.change.is_some()).then(|| {
+            format!(
+                "The newest rows have no balance ({} in all), so they may be pending. If so, take them out of the \
+                 file: once booked, they may be worded otherwise and be imported again.",
+                rest.len()
+            )
+        })
+    }
+
     pub fn agreement(
         &self,
         [opening, closing]: [Option<Cents>; 2],

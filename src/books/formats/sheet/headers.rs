@@ -8,18 +8,21 @@ use crate::kernel::prelude::*;
 fn names(role: Role) -> Words {
     Words(match role {
         Role::Date => {
-            "booking date|book date|posting date|posted date|post date|date posted|completed date|date completed|\
+            "booking date|book date|posting date|posted date|post date|date posted|booked at|\
+             completed date|date completed|finished on|\
              buchungstag|buchungsdatum|buchung|date comptable|date de comptabilisation|fecha contable|\
              data contabile|boekdatum|boekingsdatum|bokforingsdag|bokforingsdatum|bokforingsdato|bokfort|bogfort|\
              kirjauspaiva|data ksiegowania|date|datum|fecha|data|dato|transaction date|trans date|txn date|\
              date operation|date d operation|date de l operation|dateop|fecha operacion|fecha de operacion|\
              f operacion|data operazione|data movimento|data mov|data lancamento|transactiedatum|\
              transaktionsdatum|data operacji|data transakcji|belegdatum|processed date|effective date|\
-             date and time|date time|value date|wertstellung|valutadatum|date de valeur|date valeur|fecha valor|\
+             date and time|date time|datetime|created|\
+             value date|wertstellung|valutadatum|date de valeur|date valeur|fecha valor|\
              data valuta|data valor"
         }
         Role::Description => {
-            "description|transaction description|narrative|narration|verwendungszweck|vorgang verwendungszweck|\
+            "description|transaction description|description 1|beschreibung1|avisierungstext|rubrik|\
+             narrative|narration|verwendungszweck|vorgang verwendungszweck|\
              beschreibung|libelle|libelle operation|libelle de l operation|concepto|descripcion|descrizione|\
              descrizione operazione|causale|descricao|descritivo|historico|omschrijving|omschrijving 1|\
              mededelingen|mededeling|beskrivning|beskrivelse|forklaring|tekst|text|tytul|opis|opis operacji|viesti|\
@@ -29,22 +32,26 @@ fn names(role: Role) -> Words {
             "payee|payee name|merchant|merchant name|counterparty|counter party|counterparty name|partner name|name|\
              beneficiary|beguenstigter zahlungspflichtiger|begunstigter zahlungspflichtiger|\
              auftraggeber empfanger|begunstigter auftraggeber|auftraggeber begunstigter|name zahlungsbeteiligter|\
-             empfanger|beneficiaire|beneficiario|naam omschrijving|naam tegenpartij|naam|mottagare|saaja maksaja|\
+             zahlungsempfanger in|\
+             empfanger|beneficiaire|beneficiario|naam omschrijving|naam tegenpartij|naam|namn|saaja maksaja|\
              kontrahent|nadawca odbiorca"
         }
-        Role::Memo => "memo",
+        Role::Memo => "memo|description 2",
         Role::Amount => {
-            "net|net amount|billing amount|amount|transaction amount|betrag|umsatz|montant|importe|monto|importo|\
+            "net|net amount|netto|billing amount|amount|transaction amount|credit debit amount|\
+             betrag|umsatz|montant|importe|monto|importo|\
              montante|bedrag|transactiebedrag|belopp|belop|belob|maara|kwota|kwota operacji|kwota transakcji|castka|\
              value|valor"
         }
         Role::Debit => {
-            "debit|debits|debit amount|amount debit|withdrawal|withdrawals|withdrawal amount|money out|paid out|\
+            "debit|debits|debit amount|amount debit|withdrawal|withdrawals|withdrawal amount|withdrawal amt|\
+             money out|paid out|\
              outflow|out|spent|soll|belastung|ausgang|ausgaben|lastschrift|cargo|cargos|debe|debito|addebiti|\
              addebito|uscite|dare|af|debet|uttag|ut|ut fra konto|obciazenia"
         }
         Role::Credit => {
-            "credit|credits|credit amount|amount credit|deposit|deposits|deposit amount|money in|paid in|inflow|in|\
+            "credit|credits|credit amount|amount credit|deposit|deposits|deposit amount|deposit amt|\
+             money in|paid in|inflow|in|\
              received|haben|gutschrift|eingang|einnahmen|abono|abonos|haber|credito|accrediti|accredito|entrate|\
              avere|bij|kredit|insattning|inn|inn pa konto|uznania"
         }
@@ -56,15 +63,17 @@ fn names(role: Role) -> Words {
         Role::Balance => {
             "balance|running balance|running bal|account balance|ledger balance|closing balance|saldo|kontostand|\
              saldo nach buchung|solde|saldo na mutatie|saldo na trn|saldo contabile|saldo contabilistico|\
-             bokfort saldo|saldo po operacji|saldo po transakcji"
+             guthaben|bokfort saldo|saldo po operacji|saldo po transakcji"
         }
         Role::BankId => {
             "transaction id|fitid|bank id|unique id|id|transaktions id|transaktionsnummer|id transaction|\
-             id transazione|transactie id"
+             id transazione|transactie id|transaktionscode|balance transaction id|transferwise id"
         }
-        Role::Status => "status|state|transaction status|statut|etat|estado|stato|info",
+        // PayPal books some rows that it calls pending, and lists completed ones that move no money.
+        Role::Status => "balance impact|status|state|transaction status|statut|etat|estado|stato|info",
         Role::Currency => {
-            "billing currency|currency|currency code|ccy|wahrung|waehrung|devise|moneda|divisa|moeda|munt|valuta|waluta"
+            "billing currency|payment currency|currency|currency code|\
+             ccy|wahrung|waehrung|devise|moneda|divisa|moeda|munt|valuta|waluta"
         }
         Role::AccountNumber => {
             "account number|auftragskonto|iban auftragskonto|iban bban|rekening|rekeningnummer"
@@ -97,7 +106,11 @@ impl Header {
             [" in", " en", " em"].iter().find_map(|it| key.strip_suffix(it)).filter(|_| unit.is_some());
         // "Money in (GBP)" keeps its last word.
         let bare = bare.filter(|_| !names(Role::Credit).has(&key));
-        Self { key: bare.unwrap_or(&key).into(), foreign }
+        Self { key: bare.or(key.strip_suffix(" utc")).unwrap_or(&key).into(), foreign }
+    }
+
+    pub fn is_net(&self) -> bool {
+        self.key.starts_with("net")
     }
 
     /// The less, the better it suits. `None` if it does not.

@@ -11,6 +11,7 @@ mod rows;
 use amounts::Amounts;
 use columns::Columns;
 use figures::Reader;
+use headers::Header;
 use layout::Layout;
 use rows::{Kind, MONEY};
 
@@ -20,7 +21,9 @@ use super::grid::{Grid, GridRow};
 use super::limits::{MOST_ROWS, too_many_rows};
 use super::mapping::{DateFormat, DecimalMark, Mapping, Role, Sign};
 use super::question::{Choice, Doubt};
-use super::statement::{Balance, Format, Reading, Row, Statement, Wanted, in_other_currency, sort_by_date};
+use super::statement::{
+    Balance, FileColumn, Format, Reading, Row, Statement, Wanted, in_other_currency, sort_by_date,
+};
 use super::table::wanted_sheet;
 use crate::kernel::prelude::*;
 
@@ -49,12 +52,17 @@ pub fn read(format: Format, grids: &[Grid], wanted: &Wanted) -> Result<Statement
         Error::invalid("The file has no transactions: no row has both a date and an amount.")
             .fix("Download the account's transactions as CSV, xlsx, OFX, QFX or CAMT.053.")
     })?;
-    let saved = wanted.saved.filter(|it| layout.fits(it, wanted.currency)).cloned().unwrap_or_default();
+    let mut saved = wanted.saved.filter(|it| layout.fits(it, wanted.currency)).cloned().unwrap_or_default();
+    let listed = layout.columns();
+    // Many banks have a Date and an Amount, and each writes them in its own way.
+    if FileColumn::headers(&listed).as_deref() != wanted.saved_headers {
+        (saved.date_format, saved.decimal_mark, saved.purchases) = (None, None, None);
+    }
     let sheet = (names.len() > 1).then(|| Trimmed(layout.grid.name.clone()));
     let (mapping, columns) = (Mapping { sheet, ..given }, Columns::new(layout, wanted.currency));
     let mut work = Work { wanted, saved, mapping, columns, warnings: Vec::new() };
     let outcome = work.read();
-    let (Work { mut mapping, warnings, columns: chosen, .. }, columns) = (work, layout.columns());
+    let (Work { mut mapping, warnings, columns: chosen, .. }, columns) = (work, listed);
     chosen.note_in(&mut mapping);
     match outcome {
         Ok((rows, closing)) => Ok(Statement { format, mapping, rows, closing, warnings, columns }),
@@ -110,7 +118,12 @@ impl<'a> Work<'a> {
             Some(self.columns.cell(row, Role::AccountNumber).text).filter(|it| (1..=100).contains(&it.len()))
         };
         let named = kinds.iter().filter(|it| matches!(it.1, Kind::Transaction | Kind::Foreign(_)));
-        let account = wanted_account(named.filter_map(|it| account_of(it.0)).collect(), self.wanted)?;
+        let account = wanted_account(named.filter_map(|it| account_of(it.0)).collect(), self.wanted)
+            .map_err(|mut doubt| {
+                doubt.message +=
+                    " If those are the other parties' accounts, map `account_number` to \"none\" instead.";
+                doubt
+            })?;
         for (_, kind) in
             kinds.iter_mut().filter(|it| account.zip(account_of(it.0)).is_some_and(|(a, b)| a != b))
         {
@@ -168,12 +181,14 @@ impl<'a> Work<'a> {
         let stated = if is_unchecked { [None; 2] } else { reader.stated() };
         let attempt = |fee| {
             let figures = reader.read(told.unwrap_or(Sign::Negative), fee);
-            figures.agreement(stated, currency).map(|agreement| (figures.rows, agreement, fee))
+            figures.agreement(stated, currency).map(|agreement| (figures, agreement, fee))
         };
         // Only the balances can say whether a fee is in the amount already.
         let unmapped_fee = columns.headed(Role::Fee).filter(|_| !columns.is_settled(Role::Fee));
-        let (mut read, agreement, fee) = attempt(columns.get(Role::Fee))
+        let (figures, agreement, fee) = attempt(columns.get(Role::Fee))
             .or_else(|doubt| unmapped_fee.and_then(|fee| attempt(Some(fee)).ok()).ok_or(doubt))?;
+        self.warnings.extend(figures.warn_of_pending());
+        let mut read = figures.rows;
         if agreement.is_backwards {
             read.reverse();
         }
@@ -183,12 +198,17 @@ impl<'a> Work<'a> {
             }
             self.warnings.push("The file's balance falls as money comes in. Check the signs.".into());
         }
+        let is_charged =
+            |column| columns.layout.cells(column).any(|it| amounts.read(it).is_ok_and(|it| it != 0));
+        // No balance comes before the first row, so its fee is not proven either way.
+        let is_net = columns
+            .get(Role::Amount)
+            .and_then(|it| columns.layout.headers.get(it))
+            .is_some_and(Header::is_net);
+        if fee.is_none() && !is_net && unmapped_fee.is_some_and(is_charged) && attempt(unmapped_fee).is_ok() {
+            self.warnings.push("The file has fees. If its amounts are before fees, map `fee`.".into());
+        }
         if agreement.sense.is_none() {
-            let is_charged =
-                |column| columns.layout.cells(column).any(|it| amounts.read(it).is_ok_and(|it| it != 0));
-            if unmapped_fee.is_some_and(is_charged) {
-                self.warnings.push("The file has fees. If its amounts are before fees, map `fee`.".into());
-            }
             let lines: Vec<_> = read.iter().filter_map(|it| it.reading.line()).collect();
             if amounts.is_by_minus() && lines.len() > 1 && lines.iter().all(|it| it.amount_cents > 0) {
                 self.warnings.push(

@@ -44,6 +44,52 @@ fn text_is_decoded() {
     let files: [Vec<u8>; 3] =
         [file.chars().map(|it| it as u8).collect(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)];
     check(json!({}), &files.map(|file| (file, "2027-01-04 -450 Bäckerei Müller, Straße für Köln")));
+    let pounds =
+        b"\"Balance:\",\"\xA39.00\"\nDate,Description,Paid out,Paid in\n2027-01-04,Shop,\"\xA350.00\",\n";
+    check(json!({ "currency": "GBP" }), &[(pounds, "2027-01-04 -5000 Shop")]);
+    let polish = b"Data;Opis;Kwota\n2027-01-04;Op\xB3ata;-1\n";
+    check(json!({ "currency": "PLN" }), &[(polish, "2027-01-04 -100 Opłata")]);
+    // Only a part of a long file is sampled, which may end within a letter.
+    for start in ["é", "éa"] {
+        let file =
+            format!("Date,Description,Amount,Other,More\n2027-01-04,{start},-1,{0},{0}", "é".repeat(40_000));
+        check(json!({}), &[(file, &format!("2027-01-04 -100 {start}"))]);
+    }
+}
+
+#[test]
+fn the_habits_of_banks_and_processors_are_known() {
+    check(
+        json!({}),
+        &[
+            ("Date,Description,Net,VAT,Amount\n2027-01-04,A,-10,-2,-12", "2027-01-04 -1200 A"),
+            ("Date,Description,Net,VAT,Gross\n2027-01-04,A,-10,-2,-12", "asks amount…"),
+            ("Date,Description,Net\n2027-01-04,A,-10", "2027-01-04 -1000 A"),
+            (
+                "id,Amount,Fee,Net,Created (UTC),Available On (UTC),Description\nt1,100,3.20,96.80,2027-01-04 10:00,2027-01-06 00:00,A",
+                "2027-01-04 9680 A #t1",
+            ),
+            (
+                "Date,Name,Status,Gross,Fee,Net,Balance,Balance Impact\n2027-01-04,A,Pending,9,0,9,9,Credit\n\
+                 2027-01-05,B,Completed,-2,0,-2,9,Memo\n2027-01-06,B,Completed,10,-1,9,18,Credit",
+                "2027-01-04 900 A\n3 skipped: Its status is memo.\n2027-01-06 900 B\nclosing 2027-01-06 1800",
+            ),
+            (
+                "Date,Description,Amount,Fee,Balance\n2027-01-04,A,-200,4,796\n2027-01-05,B,-6,0,790",
+                "2027-01-04 -20000 A\n2027-01-05 -600 B\nclosing 2027-01-05 79000\nThe file has fees.…",
+            ),
+            (
+                "Date,Description,Amount,Balance\n2027-01-05,B,-6, \n2027-01-04,A,-1,9",
+                "2027-01-04 -100 A\n2027-01-05 -600 B\nclosing 2027-01-05 300\nThe newest rows have no balance (1 in all)…",
+            ),
+            ("Date,Counter Party,Reference,Amount\n2027-01-04,Acme,INV-7,5", "2027-01-04 500 Acme INV-7"),
+            ("Dato;Tekst;Beløb;Status\n2027-01-04;A;-1;Venter", "2 skipped: It is pending."),
+            (
+                "Datum;Avisierungstext;Gutschrift;Lastschrift;Label\n2027-01-04;Coop;;-4.5;",
+                "2027-01-04 -450 Coop",
+            ),
+        ],
+    );
 }
 
 #[test]

@@ -24,7 +24,13 @@ fn read(file: &[u8], how: &Value) -> Result<Statement> {
     let currency = Currency::from_text(how["currency"].as_str().unwrap_or("USD")).unwrap();
     read_statement(
         file,
-        Wanted { currency, is_card: how["card"] == true, given: given.as_ref(), saved: saved.as_ref() },
+        Wanted {
+            currency,
+            is_card: how["card"] == true,
+            given: given.as_ref(),
+            saved: saved.as_ref(),
+            saved_headers: Some("date,description,amount"),
+        },
     )
 }
 

@@ -107,6 +107,8 @@ fn an_ambiguous_file_is_asked_about_once_for_each_account() {
     shop.refused(IMPORT, file("First")).is("MISSING_REQUIRED_FIELD", "day and month");
     let first = shop.ok(IMPORT, with(&file("First"), json!({ "mapping": { "date_format": "DD/MM/YYYY" } })));
     assert_eq!([&first["first_date"], &shop.ok(IMPORT, file("Second"))["first_date"]], ["2027-02-01"; 2]);
+    let of_another_bank = "Date,Description,Category,Amount\n01/02/2027,Third,Food,-5.00\n";
+    shop.refused(IMPORT, into_checking(of_another_bank.into())).is("MISSING_REQUIRED_FIELD", "day and month");
     shop.world.pass(0);
     shop.ok("undo_import", json!({ "job_id": first["job_id"] }));
     shop.refused(IMPORT, file("First")).is("MISSING_REQUIRED_FIELD", "day and month");
