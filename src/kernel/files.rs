@@ -93,8 +93,10 @@ impl Files<'_> {
 /// `country` is two small letters, and favours the encoding that is usual there.
 pub fn text_of<'a>(bytes: &'a [u8], country: Option<&str>) -> Cow<'a, str> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // The detector is slow past the first letter that is not ASCII, and soon has seen enough.
-    let sample = bytes.get(..bytes.iter().take_while(|it| it.is_ascii()).count() + (128 << 10));
+    // Past the first letter that is not ASCII the detector is slow, and hundreds of pound signs sway it to Japanese.
+    let mut others = bytes.iter().enumerate().filter(|it| !it.1.is_ascii()).map(|it| it.0);
+    let end = others.next().map(|first| others.nth(100).unwrap_or(usize::MAX).min(first + (128 << 10)));
+    let sample = end.and_then(|end| bytes.get(..end));
     detector.feed(sample.unwrap_or(bytes), sample.is_none());
     detector.guess(country.map(str::as_bytes), Utf8Detection::Allow).decode(bytes).0
 }
