@@ -44,11 +44,13 @@ fn text_is_decoded() {
     let files: [Vec<u8>; 3] =
         [file.chars().map(|it| it as u8).collect(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)];
     check(json!({}), &files.map(|file| (file, "2027-01-04 -450 Bäckerei Müller, Straße für Köln")));
-    for (row, count) in [("Shop,\"£50.00\"", 1), ("Shop,\"£50.00\"", 500), ("Shop fee of £5,£50.00", 500)] {
-let file = format!("Date,Description,Paid out,Paid in\n{}", format!("2027-01-04,{row},\n").repeat(count));
-let file: Vec<_> = file.chars().map(|it| it as u8).collect();
-check(json!({ "currency": "GBP" }), &[(file, "2027-01-04 -5000 Shop…")]);
-}
+    for (row, count) in [("Shop,\"£50.00\"", 1), ("Shop,\"£50.00\"", 500), ("Shop fee of £5,£50.00", 500)]
+    {
+        let file =
+            format!("Date,Description,Paid out,Paid in\n{}", format!("2027-01-04,{row},\n").repeat(count));
+        let file: Vec<_> = file.chars().map(|it| it as u8).collect();
+        check(json!({ "currency": "GBP" }), &[(file, "2027-01-04 -5000 Shop…")]);
+    }
     let polish = b"Data;Opis;Kwota\n2027-01-04;Op\xB3ata;-1\n";
     check(json!({ "currency": "PLN" }), &[(polish, "2027-01-04 -100 Opłata")]);
     // Only a part of a long file is sampled, which may end within a letter.
