@@ -24,6 +24,7 @@ pub mod likeness;
 pub mod list;
 pub mod matching;
 pub mod money;
+mod named;
 pub mod periods;
 pub mod receipts;
 pub mod reconciliation;

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::draft::Books;
-pub use super::draft::Named;
+pub use super::named::Named;
 use crate::kernel::input::Arguments;
 use crate::kernel::prelude::*;
 use crate::kernel::teaching::TeachingError;

@@ -142,13 +142,20 @@ pub fn possible_doubles(workspace: &str, line_id: &str) -> Vec<Sql> {
     let of_line =
         |value: &str| sql!(format!("SELECT {value}")).then(record::with_id(workspace, line_id)).nested();
     let uncleared = payment::uncleared_around(workspace, of_line("sort"), of_line("sort"));
+    let unlinked = of_line(
+        "abs((doc ->> 'amount_cents') - (SELECT total(value ->> 'amount_cents') FROM json_each(doc, '$.allocations')
+           WHERE value ->> 'type' <> 'category'))",
+    );
+    let is_about = sql!("abs((doc ->> 'uncleared_cents') -")
+        .then(unlinked)
+        .then(sql!(") * 20 <= doc ->> 'uncleared_cents'"));
     let equal = record::among(workspace, "records_open", &[Kind::Invoice, Kind::Bill]).and([sql!(
         "open_until = ? AND amount =",
         Day::LAST
     )
     .then(of_line("abs(doc ->> 'amount_cents')"))]);
     vec![
-        sql!("SELECT id").then(uncleared),
+        sql!("SELECT id").then(uncleared.and([is_about])),
         sql!("SELECT * FROM").then(sql!("SELECT id").then(equal).limit(3).nested()),
     ]
 }

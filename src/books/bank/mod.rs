@@ -4,6 +4,7 @@ pub mod accounts;
 pub mod categorize;
 mod edit;
 pub mod line;
+mod posting;
 pub mod read;
 pub mod rounds;
 

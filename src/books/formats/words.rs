@@ -67,6 +67,8 @@ const IN: Words = Words(
     "credit|c|cr|crdt|in|deposit|money in|paid in|haben|h|gutschrift|eingang|bij|kredit|credito|abono|\
      accredito|avere|entrata|uznanie",
 );
+pub const SPENDING: Words =
+    Words("purchase|card purchase|withdrawal|debit|expense|charge|ausgabe|achat|compra");
 pub const PENDING: Words = Words(
     "pending|processing|authorised|authorized|authorization|on hold|vorgemerkt|umsatz vorgemerkt|ausstehend|offen|\
      en attente|en cours|pendiente|in sospeso|non contabilizzato|pendente|in behandeling|in afwachting|\

@@ -71,11 +71,10 @@ impl Doubts {
             return Some("an invoice or a bill is open for this very amount");
         }
         let text = LazyCell::new(|| spaced(&line.description));
-        let is_named =
-            |(amount, number): &(Cents, String)| is_about(line.unlinked(), *amount) && text.contains(number);
-        self.numbered
-            .iter()
-            .any(is_named)
-            .then_some("it has the number of a document that is open for about this amount")
+        let could_pay = |owed: Cents| {
+            is_about(line.unlinked(), owed) || (1..=owed.abs()).contains(&(line.unlinked() * owed.signum()))
+        };
+        let is_named = |(owed, number): &(Cents, String)| could_pay(*owed) && text.contains(number);
+        self.numbered.iter().any(is_named).then_some("it has the number of a document that it could pay")
     }
 }

@@ -369,7 +369,7 @@ fn a_rule_leaves_to_matching_a_payment_that_names_its_invoice_and_is_short_by_a_
     rule(&shop, "4000", json!({ "text": "payout" }));
     for (amount, description, code) in [
         (47_500, "Payout Acme inv0001", ""),
-        (47_499, "Payout Acme inv0001", "4000"),
+        (52_501, "Payout Acme inv0001", "4000"),
         (-47_500, "Payout Acme inv0001", "4000"),
         (47_500, "Payout Acme inv00010", "4000"),
         (47_500, "Payout Acme 0001", "4000"),
@@ -377,13 +377,14 @@ fn a_rule_leaves_to_matching_a_payment_that_names_its_invoice_and_is_short_by_a_
         assert_eq!(filed(&shop, amount, description), code, "{amount} {description}");
     }
     let moved = json!({ "counterparty": "Payout Acme inv", "ledger_id": "4800" });
-    let skipped = json!({ "it has the number of a document that is open for about this amount": 1 });
+    let skipped = json!({ "it has the number of a document that it could pay": 1 });
     assert_has(
         &shop.ok("recategorize_by_counterparty", moved),
         json!({ "recategorized": 3, "skipped": skipped }),
     );
     assert_eq!(shop.ok("trigger_payment_matching", json!({ "auto_match": true }))["linked"], 1);
     assert_eq!(shop.standing("invoice", &invoice), json!(["partially_paid", 2500]));
+    assert_eq!(filed(&shop, 1000, "Payout Acme inv0001"), "", "a part payment");
 }
 
 #[test]

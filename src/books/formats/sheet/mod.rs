@@ -25,6 +25,7 @@ use super::statement::{
     Balance, FileColumn, Format, Reading, Row, Statement, Wanted, in_other_currency, sort_by_date,
 };
 use super::table::wanted_sheet;
+use super::words::{SPENDING, key};
 use crate::kernel::prelude::*;
 
 enum Stop {
@@ -211,6 +212,13 @@ impl<'a> Work<'a> {
         if agreement.sense.is_none() {
             let lines: Vec<_> = read.iter().filter_map(|it| it.reading.line()).collect();
             if amounts.is_by_minus() && lines.len() > 1 && lines.iter().all(|it| it.amount_cents > 0) {
+                let mut cells = reader.kinds.iter().flat_map(|(row, _)| row.texts());
+                if let Some(word) = cells.find(|it| SPENDING.has(&key(it))).filter(|_| told.is_none()) {
+                    return Err(ask_sign(&format!(
+                        "Every amount is positive, yet a row says {word:?}. If money goes both ways, give the file \
+                         a column that says debit or credit, or else a minus for money out."
+                    )));
+                }
                 self.warnings.push(
                     "Every row is money in. If that is wrong, set `purchases` or map `direction`.".into(),
                 );

@@ -219,6 +219,10 @@ fn every_row_is_accounted_for() {
                 "Date,Description,Amount\n2027-01-04,A,1\n2027-01-05,B,2\n",
                 "2027-01-04 100 A\n2027-01-05 200 B\nEvery row is money in.…",
             ),
+            (
+                "Date,Description,Kind,Amount\n2027-01-04,A,Purchase,1\n2027-01-05,B,Payment,2\n",
+                "asks purchases…",
+            ),
             ("Name,Email\nAnn,ann@example.com\n", "refused: The file has no transactions…"),
         ],
     );
